@@ -1,0 +1,65 @@
+// Command bench times kermes beside its peers and prints the ratios as Markdown.
+//
+//	go run -C internal/bench . [-run 'zset/rank/10000$'] [SUITE...]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+
+	"github.com/kermes/kermes/internal/bench/measure"
+)
+
+// suites is filled by the init function of each suite's file.
+var suites = map[string]func(*measure.Table){}
+
+// sink takes results that the compiler would otherwise optimise away.
+var sink int
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	pattern := flag.String("run", "", "only the rows whose suite/operation/size matches this `regexp`")
+	rounds := flag.Int("rounds", 5, "turns that each contender gets; its best counts")
+	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`")
+	flag.Parse()
+
+	filter, err := regexp.Compile(*pattern)
+	if err != nil {
+		return err
+	}
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	known := slices.Sorted(maps.Keys(suites))
+	names := flag.Args()
+	if len(names) == 0 {
+		names = known
+	}
+	for _, name := range names {
+		suite, ok := suites[name]
+		if !ok {
+			return fmt.Errorf("no suite %q: choose from %v", name, known)
+		}
+		suite(&measure.Table{Out: os.Stdout, Suite: name, Filter: filter, Rounds: max(*rounds, 1)})
+	}
+	return nil
+}

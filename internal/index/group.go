@@ -1,0 +1,119 @@
+package index
+
+import "math/bits"
+
+const groupSlots = 7
+
+// Masks over a control word. Byte j is slot j's tag, or zero if it is empty.
+const (
+	lowBits  = 0x0001010101010101
+	highBits = 0x0080808080808080
+	passed   = 1 << 63 // an entry may have gone past this group, which is full
+)
+
+type group struct {
+	control uint64
+	slots   [groupSlots]slot
+}
+
+type slot struct {
+	top uint32 // the top half of the hash
+	ref uint32
+}
+
+func tagOf(hash uint64) uint64 { return hash&0x7f | 0x80 }
+
+// first returns the lowest slot in a mask of high bits.
+func first(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
+
+// match returns a mask of the slots with tag. It may add other occupied slots.
+func (g *group) match(tag uint64) uint64 {
+	diff := g.control ^ tag*lowBits
+	return (diff - lowBits) &^ diff & highBits
+}
+
+func (g *group) occupied() uint64 { return g.control & highBits }
+
+func (g *group) tag(j int) uint64 { return g.control >> (j * 8 & 63) & 0xff }
+
+func (g *group) fill(j int, tag uint64, e slot) {
+	g.control |= tag << (j * 8 & 63)
+	g.slots[j] = e
+}
+
+func (g *group) vacate(j int) { g.control &^= 0xff << (j * 8 & 63) }
+
+// renumber treats empty slots like the rest, so that it needs no branches.
+func (g *group) renumber(from uint32, delta int32) {
+	for j := range g.slots {
+		ref := &g.slots[j].ref
+		*ref += uint32(delta &^ (int32(*ref-from) >> 31))
+	}
+}
+
+// home returns the group where the search for a hash starts.
+func (s *segment) home(top uint32) int {
+	return int(uint64(top<<(s.depth&31)) * uint64(len(s.groups)) >> 32)
+}
+
+func (s *segment) after(i int) int {
+	if i++; i == len(s.groups) {
+		return 0
+	}
+	return i
+}
+
+// distance returns how many steps lead from one group to another.
+func (s *segment) distance(from, to int) int {
+	if to < from {
+		to += len(s.groups)
+	}
+	return to - from
+}
+
+func (s *segment) insert(tag uint64, e slot) {
+	s.count++
+	for i := s.home(e.top); ; i = s.after(i) {
+		g := &s.groups[i]
+		if free := ^g.control & highBits; free != 0 {
+			g.fill(first(free), tag, e)
+			return
+		}
+		g.control |= passed
+	}
+}
+
+// remove empties slot j of group i, and moves up the entries that went past it.
+func (s *segment) remove(i, j int) {
+	s.count--
+	for {
+		g := &s.groups[i]
+		g.vacate(j)
+		if g.control&passed == 0 {
+			return
+		}
+		fromGroup, fromSlot, ok := s.wentPast(i)
+		if !ok {
+			g.control &^= passed
+			return
+		}
+		from := &s.groups[fromGroup]
+		g.fill(j, from.tag(fromSlot), from.slots[fromSlot])
+		i, j = fromGroup, fromSlot
+	}
+}
+
+// wentPast finds an entry whose search goes through the group at hole.
+func (s *segment) wentPast(hole int) (groupAt, slotAt int, ok bool) {
+	for i, steps := s.after(hole), 1; ; i, steps = s.after(i), steps+1 {
+		g := &s.groups[i]
+		for m := g.occupied(); m != 0; m &= m - 1 {
+			if j := first(m); s.distance(s.home(g.slots[j].top), i) >= steps {
+				return i, j, true
+			}
+		}
+		if g.control&passed == 0 {
+			return 0, 0, false
+		}
+	}
+}

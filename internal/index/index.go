@@ -1,0 +1,212 @@
+// Package index maps hashes to 32-bit references. The caller keeps the keys,
+// wherever the references point, and compares them.
+//
+// A group is one cache line: a control word and seven slots. A slot holds a
+// reference and the top 32 bits of its hash, so the index can be rebuilt
+// without a look at any key. The control word has a tag byte for each slot,
+// taken from the hash's low bits, and one word operation matches all seven.
+// Bits 7 to 31 of a hash are not used, and are free for choosing a shard.
+//
+// A segment is a run of groups that holds the hashes with a common prefix. The
+// bits after the prefix, scaled to the number of groups, give a hash's home.
+// An entry whose home is full goes to the next group with room, and flags each
+// group that it passed. A deletion refills a flagged group from those after
+// it, so a flagged group is always full and churn leaves no tombstones.
+//
+// A directory, addressed by the top bits of the hash, names the segments, as in
+// extendible hashing. A segment grows by a third or a half at a time up to
+// 16 KB and then splits; it shrinks and merges the same way. So one change
+// moves about 1,500 entries at most, and an entry costs 11 to 16 bytes while
+// the index grows.
+//
+// Segments and the directory are copied on write. To clone an Index, copy the
+// struct and give both sides new marks with [cow.Owner.Share].
+package index
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/kermes/kermes/internal/cow"
+)
+
+// Index is a multimap from hash to reference. The zero value is empty. Methods
+// that write take the current mark of the container that holds the Index.
+type Index struct {
+	directory []segment
+	mark      cow.Mark // of the directory
+	len       int
+	groups    int // in all segments
+}
+
+// A segment whose prefix is shorter than the directory's fills a run of
+// directory entries. Only the first of them keeps the count and the mark.
+type segment struct {
+	groups []group
+	depth  uint32 // bits in the prefix
+	count  int32
+	mark   cow.Mark
+}
+
+// Len returns the number of entries.
+func (x *Index) Len() int { return x.len }
+
+// Footprint returns the heap bytes that x refers to.
+func (x *Index) Footprint() int {
+	return x.groups*int(unsafe.Sizeof(group{})) + cap(x.directory)*int(unsafe.Sizeof(segment{}))
+}
+
+// Candidates yields every reference stored under hash and, about once in 2^39
+// entries, one stored under another. A range over it compiles to plain loops.
+// The loop must end if it changes x.
+func (x *Index) Candidates(hash uint64) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		top := uint32(hash >> 32)
+		at := x.locate(top)
+		if at >= uint(len(x.directory)) {
+			return
+		}
+		s := &x.directory[at]
+		for i := s.home(top); ; i = s.after(i) {
+			g := &s.groups[i]
+			for m := g.match(tagOf(hash)); m != 0; m &= m - 1 {
+				if e := g.slots[first(m)]; e.top == top && !yield(e.ref) {
+					return
+				}
+			}
+			if g.control&passed == 0 {
+				return
+			}
+		}
+	}
+}
+
+// Touch reads the cache line where a search for hash starts, so that the miss
+// overlaps other work. The caller must use the result, or the read is dropped.
+func (x *Index) Touch(hash uint64) uint64 {
+	if x.len == 0 {
+		return 0
+	}
+	top := uint32(hash >> 32)
+	s := &x.directory[x.locate(top)]
+	return s.groups[s.home(top)].control
+}
+
+// Insert adds ref under hash, without looking for an equal entry.
+func (x *Index) Insert(mark cow.Mark, hash uint64, ref uint32) {
+	if x.directory == nil {
+		x.Reserve(mark, 1)
+	}
+	top := uint32(hash >> 32)
+	s := x.segmentOf(top)
+	if int(s.count) >= len(s.groups)*maxLoad {
+		s = x.grow(mark, top)
+	} else if s.mark != mark {
+		s = x.unshare(mark, top)
+	}
+	s.insert(tagOf(hash), slot{top, ref})
+	x.len++
+}
+
+// Replace changes the entry of hash and ref to refer to another place, and
+// reports whether there was one.
+func (x *Index) Replace(mark cow.Mark, hash uint64, ref, with uint32) bool {
+	s, i, j := x.edit(mark, hash, ref)
+	if s == nil {
+		return false
+	}
+	s.groups[i].slots[j].ref = with
+	return true
+}
+
+// Delete removes the entry of hash and ref, and reports whether there was one.
+func (x *Index) Delete(mark cow.Mark, hash uint64, ref uint32) bool {
+	s, i, j := x.edit(mark, hash, ref)
+	if s == nil {
+		return false
+	}
+	s.remove(i, j)
+	x.len--
+	if int(s.count) < len(s.groups)*minLoad {
+		x.shrink(mark, uint32(hash>>32))
+	}
+	return true
+}
+
+// Renumber adds delta to every reference that is from or more, in O(n). All
+// references must be below 2^31.
+func (x *Index) Renumber(mark cow.Mark, from uint32, delta int32) {
+	for at := 0; at < len(x.directory); at += x.width(&x.directory[at]) {
+		s := &x.directory[at]
+		if s.mark != mark {
+			s = x.unshare(mark, x.prefix(at))
+		}
+		for i := range s.groups {
+			s.groups[i].renumber(from, delta)
+		}
+	}
+}
+
+// edit finds an entry and makes its segment writable. The segment is nil if
+// there is no such entry.
+func (x *Index) edit(mark cow.Mark, hash uint64, ref uint32) (s *segment, groupAt, slotAt int) {
+	if x.len == 0 {
+		return nil, 0, 0
+	}
+	want := slot{uint32(hash >> 32), ref}
+	s = x.segmentOf(want.top)
+	for i := s.home(want.top); ; i = s.after(i) {
+		g := &s.groups[i]
+		for m := g.match(tagOf(hash)); m != 0; m &= m - 1 {
+			if j := first(m); g.slots[j] == want {
+				if s.mark != mark {
+					s = x.unshare(mark, want.top)
+				}
+				return s, i, j
+			}
+		}
+		if g.control&passed == 0 {
+			return nil, 0, 0
+		}
+	}
+}
+
+// locate returns the directory entry for the top half of a hash.
+func (x *Index) locate(top uint32) uint { return uint(uint64(top) * uint64(len(x.directory)) >> 32) }
+
+// prefix returns the least top half that a directory entry serves.
+func (x *Index) prefix(at int) uint32 { return uint32(uint64(at) << (32 - x.depth())) }
+
+func (x *Index) depth() uint32 { return uint32(bits.TrailingZeros(uint(len(x.directory)))) }
+
+// width returns how many directory entries s fills.
+func (x *Index) width(s *segment) int { return len(x.directory) >> (s.depth & 31) }
+
+// segmentOf returns the first directory entry of the segment that holds top.
+func (x *Index) segmentOf(top uint32) *segment {
+	at := x.locate(top)
+	return &x.directory[at&^uint(x.width(&x.directory[at])-1)]
+}
+
+// unshare gives x its own copy of the segment that holds top.
+func (x *Index) unshare(mark cow.Mark, top uint32) *segment {
+	s := *x.segmentOf(top)
+	s.groups = slices.Clone(s.groups)
+	x.install(mark, top, s)
+	return x.segmentOf(top)
+}
+
+// install makes the new segment s serve the hashes that share its prefix with top.
+func (x *Index) install(mark cow.Mark, top uint32, s segment) {
+	if x.mark != mark {
+		x.directory, x.mark = slices.Clone(x.directory), mark
+	}
+	s.mark = mark
+	width := x.width(&s)
+	run := x.directory[int(x.locate(top))&^(width-1):][:width]
+	for i := range run {
+		run[i] = s
+	}
+}

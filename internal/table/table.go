@@ -1,0 +1,234 @@
+// Package table is the hash table under hash.Map, set.Set and the keyspace.
+//
+// Entries fill positions 0 to Len-1 of a dense array, and their order depends
+// on the operations alone, never on the hash seed. So iteration is a walk over
+// an array, a uniform random pick is one random number, and both can be
+// reproduced. A new entry goes to the end. A deletion closes its gap by moving
+// entries down: all that follow while the table is small enough to keep its
+// order, and only the last one after that. As no entry ever moves up, a cursor
+// that runs down the positions misses none.
+//
+// The small form, up to 128 entries, is one slice and a tag byte for each
+// entry, taken from its hash. One word operation searches the first eight tags,
+// and one vector scan the rest. The large form keeps the array in chunks of
+// about 4 KB, which clones share until they write, and finds positions through
+// an [index.Index]. Neither ever moves more than a few kilobytes of entries at
+// once.
+//
+// A key that is not equal to itself (see [hashing.Unequal]) has a position like
+// any other, but no search finds it, as with NaN in a Go map.
+package table
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/kermes/kermes/internal/hashing"
+)
+
+// Table maps keys to values and to dense positions. The zero value is ready.
+// A position, or a pointer to an entry, is valid until the next change.
+type Table[K comparable, V any] struct {
+	_ noCopy
+	contents[K, V]
+}
+
+// noCopy makes go vet report a copy of the struct that holds it.
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
+
+// contents is apart from Table for the sake of its methods: see format.go.
+type contents[K comparable, V any] struct {
+	small    []Entry[K, V]
+	tags     uint64                     // of small[:wordTags], the first in the low byte
+	moreTags *[maxSmall - wordTags]byte // of the rest
+	large    *large[K, V]               // nil in the small form
+	hasher   hashing.Hasher[K]
+
+	// With these a loop tells the deletion of its current entry from other changes.
+	changes uint32
+	deleted uint32 // the position that the last change deleted, or noPosition
+}
+
+// Entry is a key and its value. The value comes first, because Go pads a last
+// field that has no size.
+type Entry[K comparable, V any] struct {
+	Value V
+	Key   K
+}
+
+// Member is the value type of a table that holds a set.
+type Member struct{}
+
+// UseHasher gives an empty table its hasher, in place of a random one.
+func (t *Table[K, V]) UseHasher(hasher hashing.Hasher[K]) { t.hasher = hasher }
+
+// Len returns the number of entries.
+func (t *Table[K, V]) Len() int {
+	if t.large != nil {
+		return t.large.len
+	}
+	return len(t.small)
+}
+
+// At returns the entry at pos, for reading only: clones may share it.
+func (t *Table[K, V]) At(pos int) *Entry[K, V] {
+	if t.large != nil {
+		return t.large.at(pos)
+	}
+	return &t.small[pos]
+}
+
+// Mutable returns the value at pos, for writing.
+func (t *Table[K, V]) Mutable(pos int) *V { return &t.writable(pos).Value }
+
+// ReplaceKey stores key at pos in place of the equal key that is there.
+func (t *Table[K, V]) ReplaceKey(pos int, key K) { t.writable(pos).Key = key }
+
+func (t *Table[K, V]) writable(pos int) *Entry[K, V] {
+	if t.large != nil {
+		return t.large.writable(pos)
+	}
+	return &t.small[pos]
+}
+
+// Find returns the position of key.
+func (t *Table[K, V]) Find(key K) (pos int, ok bool) {
+	entry, pos := t.Lookup(key)
+	return pos, entry != nil
+}
+
+// Lookup returns the entry of key, as At would, and its position, or nil.
+func (t *Table[K, V]) Lookup(key K) (entry *Entry[K, V], pos int) {
+	return t.LookupHashed(t.hasher.Hash(key), key)
+}
+
+// FindHashed is Find with the key's hash from the hasher given to UseHasher.
+func (t *Table[K, V]) FindHashed(hash uint64, key K) (pos int, ok bool) {
+	entry, pos := t.LookupHashed(hash, key)
+	return pos, entry != nil
+}
+
+// LookupHashed is Lookup with the key's hash from the hasher given to UseHasher.
+func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos int) {
+	if hash == hashing.Unequal {
+		return nil, 0
+	}
+	if l := t.large; l != nil {
+		for ref := range l.index.Candidates(hash) {
+			if e := l.at(int(ref)); e.Key == key {
+				return e, int(ref)
+			}
+		}
+		return nil, 0
+	}
+	for m := matchTags(t.tags, byte(hash)); m != 0; m &= m - 1 {
+		if pos := bits.TrailingZeros64(m) >> 3; pos < len(t.small) && t.small[pos].Key == key {
+			return &t.small[pos], pos
+		}
+	}
+	for pos := wordTags; pos < len(t.small); pos++ {
+		skip := bytes.IndexByte(t.moreTags[pos-wordTags:len(t.small)-wordTags], byte(hash))
+		if skip < 0 {
+			break
+		}
+		if pos += skip; t.small[pos].Key == key {
+			return &t.small[pos], pos
+		}
+	}
+	return nil, 0
+}
+
+// Put returns the position of key. If key is new, it goes to the end with the
+// zero value.
+func (t *Table[K, V]) Put(key K) (pos int, added bool) {
+	return t.PutHashed(t.hashToAdd(key), key)
+}
+
+// PutHashed is Put with the key's hash from the hasher given to UseHasher.
+func (t *Table[K, V]) PutHashed(hash uint64, key K) (pos int, added bool) {
+	if entry, pos := t.LookupHashed(hash, key); entry != nil {
+		return pos, false
+	}
+	t.push(hash, key)
+	return t.Len() - 1, true
+}
+
+// Slot is Put followed by Mutable.
+func (t *Table[K, V]) Slot(key K) (value *V, added bool) {
+	hash := t.hashToAdd(key)
+	if entry, pos := t.LookupHashed(hash, key); entry != nil {
+		return t.Mutable(pos), false
+	}
+	return &t.push(hash, key).Value, true
+}
+
+// Append adds a key that the caller knows to be new.
+func (t *Table[K, V]) Append(key K, value V) { t.push(t.hashToAdd(key), key).Value = value }
+
+func (t *Table[K, V]) hashToAdd(key K) uint64 {
+	if t.hasher.IsZero() {
+		t.hasher = hashing.New[K]()
+	}
+	return t.hasher.Hash(key)
+}
+
+// push adds an entry at the end and returns it, writable.
+func (t *Table[K, V]) push(hash uint64, key K) (entry *Entry[K, V]) {
+	t.changed(noPosition)
+	if len(t.small) == maxSmall {
+		t.toLarge()
+	}
+	if l := t.large; l != nil {
+		l.file(hash, l.len)
+		entry = l.extend()
+	} else {
+		entry = t.extendSmall(byte(hash))
+	}
+	entry.Key = key
+	return entry
+}
+
+// Clear deletes every entry and lets go of all memory. It keeps the hasher.
+func (t *Table[K, V]) Clear() { t.Adopt(&Table[K, V]{contents: contents[K, V]{hasher: t.hasher}}) }
+
+// Adopt replaces t's entries and hasher by those of from, which must not be
+// used again.
+func (t *Table[K, V]) Adopt(from *Table[K, V]) {
+	from.changes = t.changes
+	t.contents = from.contents
+	t.changed(noPosition)
+}
+
+// Clone returns a table with the same entries, order and hasher, in O(1). It is
+// safe beside reads and other clones.
+func (t *Table[K, V]) Clone() *Table[K, V] {
+	clone := &Table[K, V]{contents: t.contents}
+	clone.small = slices.Clone(t.small)
+	if t.moreTags != nil {
+		clone.moreTags = new(*t.moreTags)
+	}
+	if t.large != nil {
+		clone.large = t.large.clone()
+	}
+	return clone
+}
+
+// Footprint returns the heap bytes of t, its own struct included, but not of
+// what keys and values point to.
+func (t *Table[K, V]) Footprint() int {
+	size := int(unsafe.Sizeof(*t)) + cap(t.small)*entrySize[K, V]()
+	if t.moreTags != nil {
+		size += maxSmall
+	}
+	if t.large != nil {
+		size += t.large.footprint()
+	}
+	return size
+}
+
+func entrySize[K comparable, V any]() int { return int(unsafe.Sizeof(Entry[K, V]{})) }

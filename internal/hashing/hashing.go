@@ -131,19 +131,23 @@ func absorb(s string, left, right uint64) (uint64, uint64) {
 	return left ^ load64(tail), right ^ load64(tail[8:])
 }
 
+// The helpers below are generic only so that they inline. Hash is compiled in
+// the package that instantiates it, which has the bodies of generic functions
+// but not those of plain ones from a package that it does not import.
+
 // fold multiplies to 128 bits and xors the halves.
-func fold(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	return high ^ low
+func fold[W uint64](a, b W) W {
+	high, low := bits.Mul64(uint64(a), uint64(b))
+	return W(high ^ low)
 }
 
-func load64(s string) uint64 {
+func load64[S string](s S) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-func load32(s string) uint64 {
+func load32[S string](s S) uint64 {
 	_ = s[3]
 	return uint64(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24)
 }

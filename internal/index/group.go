@@ -1,7 +1,5 @@
 package index
 
-import "math/bits"
-
 const groupSlots = 7
 
 // Masks over a control word. Byte j is slot j's tag, or zero if it is empty.
@@ -19,17 +17,6 @@ type group struct {
 type slot struct {
 	top uint32 // the top half of the hash
 	ref uint32
-}
-
-func tagOf(hash uint64) uint64 { return hash&0x7f | 0x80 }
-
-// first returns the lowest slot in a mask of high bits.
-func first(mask uint64) int { return bits.TrailingZeros64(mask) >> 3 }
-
-// match returns a mask of the slots with tag. It may add other occupied slots.
-func (g *group) match(tag uint64) uint64 {
-	diff := g.control ^ tag*lowBits
-	return (diff - lowBits) &^ diff & highBits
 }
 
 func (g *group) occupied() uint64 { return g.control & highBits }
@@ -52,9 +39,7 @@ func (g *group) renumber(from uint32, delta int32) {
 }
 
 // home returns the group where the search for a hash starts.
-func (s *segment) home(top uint32) int {
-	return int(uint64(top<<(s.depth&31)) * uint64(len(s.groups)) >> 32)
-}
+func (s *segment) home(top uint32) int { return scale(top<<(s.depth&31), len(s.groups)) }
 
 func (s *segment) after(i int) int {
 	if i++; i == len(s.groups) {

@@ -24,7 +24,6 @@
 package index
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -35,10 +34,10 @@ import (
 // Index is a multimap from hash to reference. The zero value is empty. Methods
 // that write take the current mark of the container that holds the Index.
 type Index struct {
-	directory []segment
-	mark      cow.Mark // of the directory
-	len       int
-	groups    int // in all segments
+	finder[uint32]
+	mark   cow.Mark // of the directory
+	len    int
+	groups int // in all segments
 }
 
 // A segment whose prefix is shorter than the directory's fills a run of
@@ -56,31 +55,6 @@ func (x *Index) Len() int { return x.len }
 // Footprint returns the heap bytes that x refers to.
 func (x *Index) Footprint() int {
 	return x.groups*int(unsafe.Sizeof(group{})) + cap(x.directory)*int(unsafe.Sizeof(segment{}))
-}
-
-// Candidates yields every reference stored under hash and, about once in 2^39
-// entries, one stored under another. A range over it compiles to plain loops.
-// The loop must end if it changes x.
-func (x *Index) Candidates(hash uint64) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		top := uint32(hash >> 32)
-		at := x.locate(top)
-		if at >= uint(len(x.directory)) {
-			return
-		}
-		s := &x.directory[at]
-		for i := s.home(top); ; i = s.after(i) {
-			g := &s.groups[i]
-			for m := g.match(tagOf(hash)); m != 0; m &= m - 1 {
-				if e := g.slots[first(m)]; e.top == top && !yield(e.ref) {
-					return
-				}
-			}
-			if g.control&passed == 0 {
-				return
-			}
-		}
-	}
 }
 
 // Touch reads the cache line where a search for hash starts, so that the miss
@@ -159,7 +133,7 @@ func (x *Index) edit(mark cow.Mark, hash uint64, ref uint32) (s *segment, groupA
 	s = x.segmentOf(want.top)
 	for i := s.home(want.top); ; i = s.after(i) {
 		g := &s.groups[i]
-		for m := g.match(tagOf(hash)); m != 0; m &= m - 1 {
+		for m := match(g.control, hash); m != 0; m &= m - 1 {
 			if j := first(m); g.slots[j] == want {
 				if s.mark != mark {
 					s = x.unshare(mark, want.top)
@@ -174,7 +148,7 @@ func (x *Index) edit(mark cow.Mark, hash uint64, ref uint32) (s *segment, groupA
 }
 
 // locate returns the directory entry for the top half of a hash.
-func (x *Index) locate(top uint32) uint { return uint(uint64(top) * uint64(len(x.directory)) >> 32) }
+func (x *Index) locate(top uint32) uint { return uint(scale(top, len(x.directory))) }
 
 // prefix returns the least top half that a directory entry serves.
 func (x *Index) prefix(at int) uint32 { return uint32(uint64(at) << (32 - x.depth())) }

@@ -35,7 +35,7 @@ func (x *Index) Reserve(mark cow.Mark, n int) {
 		return
 	}
 	depth := bits.Len(uint((n - 1) / (maxGroups * newLoad)))
-	*x = Index{directory: make([]segment, 1<<depth), mark: mark}
+	x.directory, x.mark, x.groups = make([]segment, 1<<depth), mark, 0
 	for at := range x.directory {
 		s := newSegment(uint32(depth), n>>depth)
 		s.mark = mark

@@ -9,10 +9,10 @@ const (
 )
 
 // matchTags returns the high bit of each byte of tags that equals tag, and
-// rarely of another.
-func matchTags(tags uint64, tag byte) uint64 {
+// rarely of another. It is generic so that it inlines, as in package index.
+func matchTags[W uint64](tags W, tag byte) W {
 	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
-	diff := tags ^ uint64(tag)*lowBits
+	diff := tags ^ W(tag)*lowBits
 	return (diff - lowBits) &^ diff & highBits
 }
 

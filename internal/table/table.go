@@ -96,9 +96,17 @@ func (t *Table[K, V]) writable(pos int) *Entry[K, V] {
 	return &t.small[pos]
 }
 
+// Get returns the value of key.
+func (t *Table[K, V]) Get(key K) (value V, ok bool) {
+	if entry, _ := t.LookupHashed(t.hasher.Hash(key), key); entry != nil {
+		return entry.Value, true
+	}
+	return value, false
+}
+
 // Find returns the position of key.
 func (t *Table[K, V]) Find(key K) (pos int, ok bool) {
-	entry, pos := t.Lookup(key)
+	entry, pos := t.LookupHashed(t.hasher.Hash(key), key)
 	return pos, entry != nil
 }
 

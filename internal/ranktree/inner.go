@@ -1,0 +1,81 @@
+package ranktree
+
+const (
+	innerCap = 63 // one short of the arrays, so that counts has a place for the total
+	innerMin = innerCap / 4
+)
+
+// inner routes searches and counts ranks. scores[i] and members[i] are the
+// separator of child i: nothing under the child sorts before it, and nothing
+// under earlier children after it. A search ignores the first, which repeats
+// the node's own separator. Unused scores are the highest possible.
+type inner[M Member, S Score] struct {
+	members  [innerCap + 1]M
+	n        uint8
+	height   uint8 // 1 if the children are leaves
+	scores   [innerCap + 1]S
+	children [innerCap + 1]nodeID
+	counts   counts
+}
+
+// branch is a child of an inner node, unpacked so that it is easy to move.
+type branch[M Member, S Score] struct {
+	separator Entry[M, S]
+	child     nodeID
+	size      uint32
+}
+
+func (in *inner[M, S]) len() int { return int(in.n) }
+
+func (in *inner[M, S]) size(child int) int {
+	return in.counts.before(child+1) - in.counts.before(child)
+}
+
+// search returns the child that k belongs under.
+func (in *inner[M, S]) search(k key[M, S]) int {
+	s := &in.scores
+	child := 8 * (bit(s[8] < k.score) + bit(s[16] < k.score) + bit(s[24] < k.score) + bit(s[32] < k.score) +
+		bit(s[40] < k.score) + bit(s[48] < k.score) + bit(s[56] < k.score))
+	g := (*[8]S)(s[child&56:])
+	child += bit(g[1] < k.score) + bit(g[2] < k.score) + bit(g[3] < k.score) + bit(g[4] < k.score) +
+		bit(g[5] < k.score) + bit(g[6] < k.score) + bit(g[7] < k.score)
+	if s[(child+1)&innerCap] != k.score || k.tie == beforeTies {
+		return child
+	}
+	for last := in.len() - 1; child < last; {
+		mid := (child + last + 1) >> 1 & innerCap
+		if k.follows(&in.members[mid], s[mid]) {
+			child = mid
+		} else {
+			last = mid - 1
+		}
+	}
+	return child
+}
+
+// unpack appends the node's branches to branches.
+func (in *inner[M, S]) unpack(branches []branch[M, S]) []branch[M, S] {
+	before := 0
+	for i := range in.len() {
+		after := in.counts.before(i + 1)
+		branches = append(branches, branch[M, S]{Entry[M, S]{in.members[i], in.scores[i]}, in.children[i], uint32(after - before)})
+		before = after
+	}
+	return branches
+}
+
+// pack replaces the node's branches and returns the entries under them.
+func (in *inner[M, S]) pack(branches []branch[M, S]) (total int) {
+	in.n = uint8(len(branches))
+	unused := branch[M, S]{separator: Entry[M, S]{Score: highest[S]()}}
+	for i := range in.children {
+		b := &unused
+		if i < len(branches) {
+			b = &branches[i]
+		}
+		in.members[i], in.scores[i], in.children[i] = b.separator.Member, b.separator.Score, b.child
+		in.counts.set(i, total)
+		total += int(b.size)
+	}
+	return total
+}

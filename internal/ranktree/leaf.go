@@ -1,0 +1,96 @@
+package ranktree
+
+import "bytes"
+
+const (
+	// leafCap makes a leaf of strings and float64s fill a 1536-byte allocation.
+	leafCap  = 59
+	slotBits = 6
+	slotMask = 1<<slotBits - 1
+)
+
+// leaf holds entries in slots that do not move when their neighbours change.
+// order[:n] lists the used slots in sorted order, and order[n:] the others,
+// whose scores are the highest possible, so that a search need not look at n.
+type leaf[M Member, S Score] struct {
+	members [leafCap]M
+	_       [8]byte // starts order on a cache line
+	order   [slotMask]uint8
+	n       uint8
+	scores  [slotMask + 1]S
+}
+
+func newLeaf[M Member, S Score]() *leaf[M, S] {
+	l, unused := new(leaf[M, S]), highest[S]()
+	for i := range l.order {
+		l.order[i], l.scores[i] = uint8(i), unused
+	}
+	return l
+}
+
+func (l *leaf[M, S]) len() int { return int(l.n) }
+
+func (l *leaf[M, S]) entry(pos int) Entry[M, S] {
+	slot := l.order[pos]
+	return Entry[M, S]{l.members[slot], l.scores[slot&slotMask]}
+}
+
+// position returns where slot comes in the leaf's order.
+func (l *leaf[M, S]) position(slot uint8) int { return bytes.IndexByte(l.order[:], slot) }
+
+// search returns how many of the leaf's entries come before k.
+func (l *leaf[M, S]) search(k key[M, S]) int {
+	s, o := &l.scores, &l.order
+	pos := 8 * (bit(s[o[7]&slotMask] < k.score) + bit(s[o[15]&slotMask] < k.score) +
+		bit(s[o[23]&slotMask] < k.score) + bit(s[o[31]&slotMask] < k.score) +
+		bit(s[o[39]&slotMask] < k.score) + bit(s[o[47]&slotMask] < k.score) +
+		bit(s[o[55]&slotMask] < k.score))
+	g := (*[7]uint8)(o[pos&56:])
+	pos += bit(s[g[0]&slotMask] < k.score) + bit(s[g[1]&slotMask] < k.score) +
+		bit(s[g[2]&slotMask] < k.score) + bit(s[g[3]&slotMask] < k.score) +
+		bit(s[g[4]&slotMask] < k.score) + bit(s[g[5]&slotMask] < k.score) +
+		bit(s[g[6]&slotMask] < k.score)
+	if s[o[pos]&slotMask] != k.score || k.tie == beforeTies {
+		return pos
+	}
+	for end := l.len(); pos < end; {
+		mid := (pos + end) >> 1
+		if slot := o[mid]; k.follows(&l.members[slot], s[slot&slotMask]) {
+			pos = mid + 1
+		} else {
+			end = mid
+		}
+	}
+	return pos
+}
+
+// insert puts an entry at pos in a leaf that has room, and returns its slot.
+func (l *leaf[M, S]) insert(pos int, member M, score S) uint8 {
+	slot := l.order[l.n]
+	copy(l.order[pos+1:], l.order[pos:l.n])
+	l.order[pos] = slot
+	l.members[slot], l.scores[slot&slotMask] = member, score
+	l.n++
+	return slot
+}
+
+// remove frees the slot at pos.
+func (l *leaf[M, S]) remove(pos int) {
+	slot := l.order[pos]
+	copy(l.order[pos:], l.order[pos+1:l.n])
+	l.n--
+	l.order[l.n] = slot
+	var none M
+	l.members[slot], l.scores[slot&slotMask] = none, highest[S]()
+}
+
+// move takes the entry at position from to position to.
+func (l *leaf[M, S]) move(from, to int) { moveElement(l.order[:], from, to) }
+
+// moveElement moves s[from] to s[to], shifting what lies between.
+func moveElement[T any](s []T, from, to int) {
+	element := s[from]
+	lo, hi, up := min(from, to), max(from, to), bit(from < to)
+	copy(s[lo+1-up:], s[lo+up:hi+up])
+	s[to] = element
+}

@@ -13,6 +13,8 @@ import (
 // A List has String and MarshalJSON methods, which show it as a slice.
 type List[T any] tiered.Vector[T]
 
+var _ List[int] // for inlining: see the instance in package tiered
+
 func (l *List[T]) vector() *tiered.Vector[T] { return (*tiered.Vector[T])(l) }
 
 // Of returns a list of values.

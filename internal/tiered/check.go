@@ -21,6 +21,8 @@ func Check[T comparable](v *Vector[T]) error {
 		return errors.New("both a flat ring and chunks")
 	case before >= chunkSize || after >= chunkSize:
 		return fmt.Errorf("%d empty slots at the front and %d at the back", before, after)
+	case t.first != *t.chunk(t.start) || t.last != *t.chunk(t.end - 1):
+		return errors.New("the copies of the end chunks are out of date")
 	case v.len < int(v.lowWater) || v.lowWater == 0:
 		return fmt.Errorf("chunks for %d elements, with low water at %d", v.len, v.lowWater)
 	}

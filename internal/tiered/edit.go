@@ -38,8 +38,7 @@ func (v *Vector[T]) InsertSlice(i int, values []T) {
 
 // DeleteAt removes element i and returns it.
 func (v *Vector[T]) DeleteAt(i int) T {
-	value, after := *v.slot(i), v.shape
-	after.noteDeleted(i, 1)
+	value, indexSum := *v.slot(i), v.indexSum
 	if i < v.len-i {
 		v.carryUp(0, i+1, value)
 		v.PopFront()
@@ -47,7 +46,7 @@ func (v *Vector[T]) DeleteAt(i int) T {
 		v.carryDown(i, v.len, value)
 		v.PopBack()
 	}
-	v.shape = after
+	v.indexSum = indexSum + uint32(i) // whichever end was popped
 	return value
 }
 

@@ -7,35 +7,47 @@ import (
 	"github.com/kermes/kermes/internal/span"
 )
 
-// shape lets a loop learn what its body did, though reads never write. An
-// insertion shows in len, unless a deletion hides it, and that shows too.
-type shape struct {
-	len       int
-	deletions uint64 // their number, plus the sum of their indexes times 2^32
+// history lets a loop learn what its body did, though reads never write. An
+// insertion shows in the length, unless a deletion hides it, and that shows here.
+type history struct {
+	deletions uint32 // elements deleted
+	copies    uint32 // chunks unshared, which leaves a loop's run out of date
+	indexSum  uint32 // of the deletions
 }
 
-func (s *shape) noteDeleted(i, n int) {
-	s.len -= n
-	s.deletions += uint64(n) + uint64(i)<<32
+func (v *Vector[T]) noteDeleted(i, n int) {
+	v.len -= n
+	v.deletions += uint32(n)
+	v.indexSum += uint32(i)
 }
 
-// mustHaveLost panics unless s is what deleting element i makes of before.
-func (s *shape) mustHaveLost(before shape, i int) {
-	if before.noteDeleted(i, 1); *s != before {
+// since returns how many elements went since v had the length and history
+// given. It panics unless that is none, or element i alone.
+func (v *Vector[T]) since(length int, before history, i int) (deleted int) {
+	deleted = length - v.len
+	if uint(deleted) > 1 || v.deletions != before.deletions+uint32(deleted) || v.indexSum != before.indexSum+uint32(deleted*i) {
 		panic("list: changed during a loop, other than by deleting the current element")
 	}
+	return deleted
 }
 
 // Forward yields the elements of an inclusive range of Redis's kind, each with
 // the index that it has at the time.
 func (v *Vector[T]) Forward(start, stop int) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		i, end := span.Resolve(start, stop, v.len)
-		for before := v.shape; i < end && yield(i, *v.slot(i)); i++ {
-			if v.shape != before {
-				v.mustHaveLost(before, i)
-				before, i, end = v.shape, i-1, end-1
+		for lo, hi := span.Resolve(start, stop, v.len); lo < hi; {
+			length, before := v.len, v.history
+			for _, value := range v.run(lo, hi) {
+				if !yield(lo, value) {
+					return
+				}
+				lo++
+				if v.len != length || v.deletions != before.deletions || v.copies != before.copies {
+					break
+				}
 			}
+			deleted := v.since(length, before, lo-1)
+			lo, hi = lo-deleted, hi-deleted
 		}
 	}
 }
@@ -44,12 +56,17 @@ func (v *Vector[T]) Forward(start, stop int) iter.Seq2[int, T] {
 func (v *Vector[T]) Backward(start, stop int) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		lo, hi := span.Resolve(start, stop, v.len)
-		i, end := v.len-1-lo, v.len-hi
-		for before := v.shape; i >= end && yield(i, *v.slot(i)); i-- {
-			if v.shape != before {
-				v.mustHaveLost(before, i)
-				before = v.shape
+		for lo, hi = v.len-hi, v.len-lo; lo < hi; {
+			length, before, run := v.len, v.history, v.lastRun(lo, hi)
+			for k := len(run) - 1; k >= 0; k-- {
+				if hi--; !yield(hi, run[k]) {
+					return
+				}
+				if v.len != length || v.deletions != before.deletions || v.copies != before.copies {
+					break
+				}
 			}
+			v.since(length, before, hi)
 		}
 	}
 }
@@ -70,15 +87,12 @@ func Search[T comparable](v *Vector[T], value T, backward bool, within int, yiel
 			i = find(v, value, lo, hi)
 			lo = i + 1
 		}
-		before := v.shape
+		length, before := v.len, v.history
 		if i < 0 || !yield(i) {
 			return
 		}
-		if v.shape != before {
-			v.mustHaveLost(before, i)
-			if !backward {
-				lo, hi = lo-1, hi-1
-			}
+		if deleted := v.since(length, before, i); !backward {
+			lo, hi = lo-deleted, hi-deleted
 		}
 	}
 }

@@ -35,19 +35,21 @@ func (v *Vector[T]) growFlat(length int) {
 	}
 	if length > chunkSize {
 		v.flat, v.tiers, v.head, v.grace = nil, newTiers(v.flat, v.head), 0, 0
-	} else if v.shrunk {
+	} else if v.grace != 0 {
 		v.grace = int16(size)
 	}
 }
 
 // flatten moves the elements to a new flat ring of size slots.
 func (v *Vector[T]) flatten(size int) {
-	// Unlike make, Grow leaves the size of the allocation in cap, for Footprint.
-	flat := v.appendTo(slices.Grow([]T(nil), size))
-	v.flat, v.tiers, v.head, v.lowWater = flat[:size], nil, 0, 0
-	if size > keptSlots {
-		v.lowWater = int16(size / 4)
+	var flat []T
+	if size <= keptSlots {
+		flat, v.lowWater = make([]T, 0, size), 0
+	} else {
+		// Grow leaves the true size of the allocation in cap, for Footprint.
+		flat, v.lowWater = slices.Grow(flat, size), int16(size/4)
 	}
+	v.flat, v.tiers, v.head = v.appendTo(flat)[:size], nil, 0
 }
 
 // release gives back memory after n elements have gone.
@@ -71,7 +73,7 @@ func (v *Vector[T]) shrink(deleted int) {
 		v.grace -= int16(deleted)
 	default:
 		v.flatten(slotsFor(2 * v.len))
-		v.grace, v.shrunk = 0, true
+		v.grace = -1 // none, but the ring has shrunk
 	}
 }
 

@@ -29,8 +29,11 @@ func (v *contents[T]) lastRun(lo, hi int) []T {
 
 // own makes the run that holds element i writable.
 func (v *Vector[T]) own(i int) {
-	if v.tiers != nil {
-		v.tiers.own(v.head + uint(i))
+	if t := v.tiers; t != nil {
+		if c := t.chunk(v.head + uint(i)); c.mark != t.owner.Mark() {
+			t.unshare(c)
+			v.copies++
+		}
 	}
 }
 
@@ -133,6 +136,7 @@ func (t *tiers[T]) turnUp(p uint, n int, value T) T {
 		slot := c.slot(0)
 		value, *slot = *slot, value
 	}
+	t.noteEnds()
 	return value
 }
 
@@ -147,6 +151,7 @@ func (t *tiers[T]) turnDown(p uint, n int, value T) T {
 		value, *slot = *slot, value
 		c.turn++
 	}
+	t.noteEnds()
 	return value
 }
 

@@ -21,11 +21,12 @@ func (c *chunk[T]) slot(p uint) *T { return &c.items[(p+c.turn)%chunkSize] }
 
 // tiers holds the chunks for the positions from start up to end.
 type tiers[T any] struct {
-	chunks     []chunk[T] // a ring, zero outside start..end
-	owner      cow.Owner
-	start, end uint            // multiples of chunkSize
-	spares     []*[chunkSize]T // zeroed and unshared, so that a queue need not allocate
-	chunkSlots int             // what the allocator rounds chunkSize up to
+	chunks      []chunk[T] // a ring, zero outside start..end
+	first, last chunk[T]   // copies of the end chunks, one load nearer
+	owner       cow.Owner
+	start, end  uint            // multiples of chunkSize
+	spares      []*[chunkSize]T // zeroed and unshared, so that a queue need not allocate
+	chunkSlots  int             // what the allocator rounds chunkSize up to
 }
 
 // newTiers adopts a flat ring of chunkSize slots. Its slot first becomes
@@ -40,21 +41,17 @@ func (t *tiers[T]) chunk(p uint) *chunk[T] {
 	return &t.chunks[p/chunkSize&uint(len(t.chunks)-1)]
 }
 
+// noteEnds must follow any change to the chunks.
+func (t *tiers[T]) noteEnds() { t.first, t.last = *t.chunk(t.start), *t.chunk(t.end - 1) }
+
 func (t *tiers[T]) used() int { return int((t.end - t.start) / chunkSize) }
 
-// own returns the chunk of p, having copied it if a clone may share it.
-func (t *tiers[T]) own(p uint) *chunk[T] {
-	c := t.chunk(p)
-	if c.mark != t.owner.Mark() {
-		t.unshare(c)
-	}
-	return c
-}
-
+// unshare replaces a chunk that a clone may hold by a copy.
 func (t *tiers[T]) unshare(c *chunk[T]) {
 	items := t.allocate()
 	copy(items[:], c.items[:])
 	c.items, c.mark = items, t.owner.Mark()
+	t.noteEnds()
 }
 
 func (t *tiers[T]) allocate() *[chunkSize]T {
@@ -77,6 +74,7 @@ func (t *tiers[T]) cover(lo, hi uint) {
 		t.attach(t.end)
 		t.end += chunkSize
 	}
+	t.noteEnds()
 }
 
 func (t *tiers[T]) attach(p uint) {
@@ -98,6 +96,7 @@ func (t *tiers[T]) uncover(lo, hi uint) {
 		t.end -= chunkSize
 		t.detach(t.end)
 	}
+	t.noteEnds()
 	if limit := 2 + t.used()/4; len(t.spares) > limit {
 		t.spares = slices.Delete(t.spares, limit, len(t.spares))
 	}
@@ -125,6 +124,7 @@ func (t *tiers[T]) resize(size int) {
 
 func (t *tiers[T]) clone() *tiers[T] {
 	clone := &tiers[T]{chunks: slices.Clone(t.chunks), start: t.start, end: t.end, chunkSlots: t.chunkSlots}
+	clone.noteEnds()
 	t.owner.Share(&clone.owner)
 	return clone
 }

@@ -34,12 +34,16 @@ type contents[T any] struct {
 	flat  []T       // nil while tiers is in use
 	tiers *tiers[T] // nil while flat is in use
 	head  uint
-	shape
+	len   int
+	history
 
 	lowWater int16 // a length below this leaves too much room
 	grace    int16 // deletions below lowWater to put up with: see shrink
-	shrunk   bool
 }
+
+// The compiler inlines a plain function into generic code only if each package
+// on the way from it has inlined it too. An instance here sees to that.
+var _ Vector[int]
 
 // noCopy makes go vet report a Vector that is copied by value.
 type noCopy struct{}
@@ -61,22 +65,28 @@ func (v *contents[T]) slot(i int) *T {
 
 // writable is slot for a writer.
 func (v *Vector[T]) writable(i int) *T {
-	p := v.head + uint(i)
-	if v.tiers != nil {
-		return v.tiers.own(p).slot(p)
-	}
-	return &v.flat[p&uint(len(v.flat)-1)]
+	v.own(i)
+	return v.slot(i)
 }
 
 // At returns element i, counting from the back if i is negative. It checks i.
 func (v *Vector[T]) At(i int) (value T, ok bool) {
-	if i < 0 {
-		i += v.len
-	}
 	if uint(i) >= uint(v.len) {
-		return value, false
+		if i += v.len; uint(i) >= uint(v.len) {
+			return value, false
+		}
 	}
-	return *v.slot(i), true
+	// This is slot, with tests of length in place of bounds checks. Code that
+	// can't panic needs no stack frame.
+	p := v.head + uint(i)
+	if flat := v.flat; len(flat) > 0 {
+		return flat[int(p)&(len(flat)-1)], true
+	}
+	if chunks := v.tiers.chunks; len(chunks) > 0 {
+		c := &chunks[int(p/chunkSize)&(len(chunks)-1)]
+		value = c.items[(p+c.turn)%chunkSize]
+	}
+	return value, true
 }
 
 // Set replaces element i.
@@ -93,12 +103,10 @@ func (v *Vector[T]) PushBack(value T) {
 		v.flat[p&uint(len(v.flat)-1)] = value
 		return
 	}
-	if t := v.tiers; t != nil && p%chunkSize != 0 {
-		if c := t.chunk(p); c.mark == t.owner.Mark() {
-			v.len++
-			*c.slot(p) = value
-			return
-		}
+	if t := v.tiers; t != nil && p%chunkSize != 0 && t.last.mark == t.owner.Mark() {
+		v.len++
+		*t.last.slot(p) = value
+		return
 	}
 	v.extendAndSet(0, 1, v.len, value)
 }
@@ -111,12 +119,10 @@ func (v *Vector[T]) PushFront(value T) {
 		v.flat[p&uint(len(v.flat)-1)] = value
 		return
 	}
-	if t := v.tiers; t != nil && v.head%chunkSize != 0 {
-		if c := t.chunk(p); c.mark == t.owner.Mark() {
-			v.head, v.len = p, v.len+1
-			*c.slot(p) = value
-			return
-		}
+	if t := v.tiers; t != nil && v.head%chunkSize != 0 && t.first.mark == t.owner.Mark() {
+		v.head, v.len = p, v.len+1
+		*t.first.slot(p) = value
+		return
 	}
 	v.extendAndSet(1, 0, 0, value)
 }
@@ -135,8 +141,8 @@ func (v *Vector[T]) PopFront() (value T, ok bool) {
 	p := v.head
 	if t := v.tiers; t == nil {
 		slot = &v.flat[p&uint(len(v.flat)-1)]
-	} else if c := t.chunk(p); c.mark == t.owner.Mark() && (p+1)%chunkSize != 0 {
-		slot = c.slot(p)
+	} else if (p+1)%chunkSize != 0 && t.first.mark == t.owner.Mark() {
+		slot = t.first.slot(p)
 	} else {
 		return v.pop(0)
 	}
@@ -156,8 +162,8 @@ func (v *Vector[T]) PopBack() (value T, ok bool) {
 	p := v.head + uint(last)
 	if t := v.tiers; t == nil {
 		slot = &v.flat[p&uint(len(v.flat)-1)]
-	} else if c := t.chunk(p); c.mark == t.owner.Mark() && p%chunkSize != 0 {
-		slot = c.slot(p)
+	} else if p%chunkSize != 0 && t.last.mark == t.owner.Mark() {
+		slot = t.last.slot(p)
 	} else {
 		return v.pop(last)
 	}
@@ -184,7 +190,7 @@ func (v *Vector[T]) pop(i int) (value T, ok bool) {
 // Clear removes every element and frees all memory.
 func (v *Vector[T]) Clear() {
 	v.noteDeleted(0, v.len)
-	v.contents = contents[T]{shape: v.shape}
+	v.contents = contents[T]{history: v.history}
 }
 
 // Replace moves the elements of other, which must not be used again, into v.

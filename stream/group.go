@@ -1,0 +1,134 @@
+package stream
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kermes/kermes/internal/streamlog"
+)
+
+// Group is a handle on a consumer group: a small value that names it. While the
+// group does not exist, its methods fail with [ErrNoGroup].
+//
+// Consumers are named by strings, and come into being when they first read or
+// claim. Costs are in terms of n, the number of entries or of pending entries.
+type Group[T any] struct {
+	stream *Stream[T]
+	name   string
+	now    time.Time
+}
+
+// Group returns a handle on the named group, which need not exist yet.
+func (s *Stream[T]) Group(name string) Group[T] { return Group[T]{stream: s, name: name} }
+
+// At returns a handle that takes now as the time, and reads no clock.
+func (g Group[T]) At(now time.Time) Group[T] {
+	g.now = now
+	return g
+}
+
+// Name returns the group's name.
+func (g Group[T]) Name() string { return g.name }
+
+// Exists reports whether the group exists.
+func (g Group[T]) Exists() bool { return g.stream != nil && g.stream.log().Group(g.name) != nil }
+
+// view returns the group for reading.
+func (g Group[T]) view() (*streamlog.Group, error) {
+	if g.stream != nil {
+		if group := g.stream.log().Group(g.name); group != nil {
+			return group, nil
+		}
+	}
+	return nil, g.missing()
+}
+
+// edit returns the group for writing.
+func (g Group[T]) edit() (*streamlog.Log[T], *streamlog.Group, error) {
+	if g.stream != nil {
+		if group := g.stream.log().EditGroup(g.name); group != nil {
+			return g.stream.log(), group, nil
+		}
+	}
+	return nil, nil, g.missing()
+}
+
+func (g Group[T]) missing() error { return fmt.Errorf("%w: %q", ErrNoGroup, g.name) }
+
+// Create makes the group, like XGROUP CREATE. It will deliver the entries above
+// after: 0-0 for all of them, or [Stream.LastID] for new ones only. It fails
+// with [ErrGroupExists].
+func (g Group[T]) Create(after ID) error { return g.CreateWith(after, streamlog.Unknown) }
+
+// CreateWith is [Group.Create] with the number of entries added up to after,
+// like ENTRIESREAD. That keeps the lag known where it could not be worked out.
+// -1 means unknown.
+func (g Group[T]) CreateWith(after ID, entriesRead int64) error {
+	if g.stream == nil {
+		return g.missing()
+	}
+	if g.Exists() {
+		return fmt.Errorf("%w: %q", ErrGroupExists, g.name)
+	}
+	return g.put(after, entriesRead)
+}
+
+// SetID makes the group go on from above after, like XGROUP SETID. Pending
+// entries stay.
+func (g Group[T]) SetID(after ID) error { return g.SetIDWith(after, streamlog.Unknown) }
+
+// SetIDWith is [Group.SetID] with entriesRead as in [Group.CreateWith].
+func (g Group[T]) SetIDWith(after ID, entriesRead int64) error {
+	if !g.Exists() {
+		return g.missing()
+	}
+	return g.put(after, entriesRead)
+}
+
+func (g Group[T]) put(after ID, entriesRead int64) error {
+	if entriesRead < streamlog.Unknown {
+		return fmt.Errorf("%w: the count of entries read is below -1", ErrInvalidOption)
+	}
+	l := g.stream.log()
+	if added := l.Meta().Added; added >= 0 {
+		entriesRead = min(entriesRead, added)
+	}
+	l.PutGroup(g.name, streamlog.Position{LastID: after.raw(), Read: entriesRead})
+	return nil
+}
+
+// Destroy removes the group with its consumers and pending entries, and reports
+// whether it existed, like XGROUP DESTROY.
+func (g Group[T]) Destroy() bool { return g.stream != nil && g.stream.log().DeleteGroup(g.name) }
+
+// CreateConsumer adds a consumer and reports whether it is new, like XGROUP
+// CREATECONSUMER.
+func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
+	l, group, err := g.edit()
+	if err != nil {
+		return false, err
+	}
+	if _, _, exists := group.Consumer(consumer); exists {
+		return false, nil
+	}
+	l.PutConsumer(group, consumer, streamlog.Activity{Seen: millis(g.now), Active: streamlog.Unknown})
+	return true, nil
+}
+
+// DeleteConsumer removes a consumer, like XGROUP DELCONSUMER. It drops the
+// entries pending for it, in O(log n) each, and returns how many.
+func (g Group[T]) DeleteConsumer(consumer string) (dropped int, err error) {
+	l, group, err := g.edit()
+	if err != nil {
+		return 0, err
+	}
+	for {
+		id, ok := group.NextHeld(consumer, streamlog.ID{})
+		if !ok {
+			l.DeleteConsumer(group, consumer)
+			return dropped, nil
+		}
+		l.DeletePending(group, id)
+		dropped++
+	}
+}

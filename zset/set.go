@@ -163,3 +163,8 @@ func (s *Set[M, S]) Clone() *Set[M, S] { return (*Set[M, S])(s.tree().Clone()) }
 // Footprint returns about how many bytes the set takes, without the bytes of
 // its strings, in O(1).
 func (s *Set[M, S]) Footprint() int { return s.tree().Footprint() }
+
+// The compiler passes a helper's body on to importers only if it was inlined in
+// this package. Without one instantiation here, a user's would have to call
+// every one-line helper of the internal packages.
+var _ Set[string, float64]

@@ -33,12 +33,19 @@ func Collect[K comparable, V any](seq iter.Seq2[K, V]) *Map[K, V] {
 func (m *Map[K, V]) Len() int { return m.table().Len() }
 
 // Get returns the value of key in O(1), like HGET.
-func (m *Map[K, V]) Get(key K) (value V, ok bool) { return (*table.Table[K, V])(m).Get(key) }
+func (m *Map[K, V]) Get(key K) (value V, ok bool) {
+	t := m.table()
+	if entry, _ := t.LookupHashed(t.Hash(key), key); entry != nil {
+		return entry.Value, true
+	}
+	return value, false
+}
 
 // Contains reports whether key is present in O(1), like HEXISTS.
-func (m *Map[K, V]) Contains(key K) (ok bool) {
-	_, ok = (*table.Table[K, V])(m).Find(key)
-	return ok
+func (m *Map[K, V]) Contains(key K) bool {
+	t := m.table()
+	entry, _ := t.LookupHashed(t.Hash(key), key)
+	return entry != nil
 }
 
 // Set gives key a value in O(1) and reports whether key is new, like HSET.

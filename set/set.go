@@ -30,9 +30,10 @@ func Collect[T comparable](seq iter.Seq[T]) *Set[T] {
 func (s *Set[T]) Len() int { return s.table().Len() }
 
 // Contains reports whether member is in the set in O(1), like SISMEMBER.
-func (s *Set[T]) Contains(member T) (ok bool) {
-	_, ok = (*table.Table[T, table.Member])(s).Find(member)
-	return ok
+func (s *Set[T]) Contains(member T) bool {
+	t := s.table()
+	entry, _ := t.LookupHashed(t.Hash(member), member)
+	return entry != nil
 }
 
 // Add adds member in O(1) and reports whether it is new, like SADD.

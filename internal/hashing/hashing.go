@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"unsafe"
+
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // Unequal is the hash of a key that is not equal to itself: one that holds a
@@ -60,44 +62,48 @@ func (h Hasher[K]) IsZero() bool { return h.seed == 0 }
 
 // Hash returns the hash of key. It never panics: see [Unequal].
 func (h Hasher[K]) Hash(key K) uint64 {
-	// Both factors of the first product are masked by secrets, and no fixed
-	// xor turns one secret into the other, so chosen keys can neither zero a
-	// factor nor swap the two.
-	left, right := h.seed, h.seed*golden
-	var length uint64
+	return inline.Call(func() uint64 {
+		// Both factors of the first product are masked by secrets, and no fixed
+		// xor turns one secret into the other, so chosen keys can neither zero a
+		// factor nor swap the two.
+		left, right := h.seed, h.seed*golden
+		var length uint64
 
-	// The size is a constant in each instantiation, so most cases compile away.
-	switch size, kind, p := unsafe.Sizeof(key), h.seed&kindMask, unsafe.Pointer(&key); {
-	case size == unsafe.Sizeof("") && kind == kindString:
-		s := *(*string)(p)
-		length = uint64(len(s))
-		switch n := len(s); {
-		case n > 16:
-			left, right = absorb(s, left, right)
-		case n >= 8:
-			left, right = left^load64(s), right^load64(s[n-8:])
-		case n >= 4:
-			left, right = left^load32(s), right^load32(s[n-4:])
-		case n > 0:
-			left, right = left^uint64(s[0])^uint64(s[n/2])<<8, right^uint64(s[n-1])
+		bytes := key // a copy, so that key itself can stay in registers
+
+		// The size is a constant in each instantiation, so most cases compile away.
+		switch size, kind, p := unsafe.Sizeof(key), h.seed&kindMask, unsafe.Pointer(&bytes); {
+		case size == unsafe.Sizeof("") && kind == kindString:
+			s := *(*string)(p)
+			length = uint64(len(s))
+			switch n := len(s); {
+			case n > 16:
+				left, right = absorb(s, left, right)
+			case n >= 8:
+				left, right = left^load64(s), right^load64(s[n-8:])
+			case n >= 4:
+				left, right = left^load32(s), right^load32(s[n-4:])
+			case n > 0:
+				left, right = left^uint64(s[0])^uint64(s[n/2])<<8, right^uint64(s[n-1])
+			}
+		case size == 8 && kind == kindInteger:
+			left ^= *(*uint64)(p)
+		case size == 4 && kind == kindInteger:
+			left ^= uint64(*(*uint32)(p))
+		case size == 2 && kind == kindInteger:
+			left ^= uint64(*(*uint16)(p))
+		case size == 1 && kind == kindInteger:
+			left ^= uint64(*(*uint8)(p))
+		default:
+			sum, ok := general(key)
+			if !ok {
+				return Unequal
+			}
+			left ^= sum
 		}
-	case size == 8 && kind == kindInteger:
-		left ^= *(*uint64)(p)
-	case size == 4 && kind == kindInteger:
-		left ^= uint64(*(*uint32)(p))
-	case size == 2 && kind == kindInteger:
-		left ^= uint64(*(*uint16)(p))
-	case size == 1 && kind == kindInteger:
-		left ^= uint64(*(*uint8)(p))
-	default:
-		sum, ok := general(key)
-		if !ok {
-			return Unequal
-		}
-		left ^= sum
-	}
-	high, low := bits.Mul64(left, right)
-	return fold(low^root2, high^root3^length) | ordinary
+		high, low := bits.Mul64(left, right)
+		return fold(low^root2, high^root3^length) | ordinary
+	})
 }
 
 var processSeed = maphash.MakeSeed()

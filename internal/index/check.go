@@ -41,7 +41,7 @@ func (x *Index) checkSegment(s *segment) error {
 				return fmt.Errorf("reference %d belongs to another segment", e.ref)
 			}
 			for on := s.home(e.top); on != i; on = s.after(on) {
-				if s.groups[on].control&passed == 0 {
+				if s.groups[on].control&flagOf(e.top) == 0 {
 					return fmt.Errorf("a search stops short of reference %d", e.ref)
 				}
 			}

@@ -3,6 +3,8 @@ package index
 import (
 	"iter"
 	"math/bits"
+
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // Everything in this file is generic only so that it inlines. A container is
@@ -31,7 +33,7 @@ func (f *finder[Ref]) Candidates(hash uint64) iter.Seq[Ref] {
 					return
 				}
 			}
-			if g.control&passed == 0 {
+			if g.control&flagOf(top) == 0 {
 				return
 			}
 			if i++; i == len(s.groups) {
@@ -41,10 +43,41 @@ func (f *finder[Ref]) Candidates(hash uint64) iter.Seq[Ref] {
 	}
 }
 
+// What Look returns in place of a reference.
+const (
+	Absent  = -1 // there is no candidate
+	Unknown = -2 // ask Candidates
+)
+
+// Look is the start of a search, free of loops, which settles nine in ten. It
+// returns Absent, Unknown, or a candidate; if that is wrong, ask Candidates.
+func (f *finder[Ref]) Look(hash uint64) int64 {
+	return inline.Call(func() int64 {
+		top := uint32(hash >> 32)
+		at := scale(top, len(f.directory))
+		if uint(at) >= uint(len(f.directory)) {
+			return Absent
+		}
+		s := &f.directory[at]
+		g := &s.groups[scale(top<<(s.depth&31), len(s.groups))]
+		if m := match(g.control, hash); m != 0 {
+			if e := &g.slots[first(m)]; e.top == top {
+				return int64(e.ref)
+			}
+		} else if g.control&flagOf(top) == 0 {
+			return Absent
+		}
+		return Unknown
+	})
+}
+
 // scale maps a fraction of 2^32 to [0, n).
 func scale[F uint32](fraction F, n int) int { return int(uint64(fraction) * uint64(n) >> 32) }
 
 func tagOf[W uint64](hash W) W { return hash&0x7f | 0x80 }
+
+// flagOf returns the bit that an entry sets in each group that it goes past.
+func flagOf[T uint32](top T) uint64 { return 1 << (56 + top&7) }
 
 // match returns a mask of the slots that have hash's tag. It may add other
 // occupied slots.

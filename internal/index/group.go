@@ -6,7 +6,7 @@ const groupSlots = 7
 const (
 	lowBits  = 0x0001010101010101
 	highBits = 0x0080808080808080
-	passed   = 1 << 63 // an entry may have gone past this group, which is full
+	passed   = 0xff << 56 // flags: an entry may have gone past this group, which is full
 )
 
 type group struct {
@@ -64,7 +64,7 @@ func (s *segment) insert(tag uint64, e slot) {
 			g.fill(first(free), tag, e)
 			return
 		}
-		g.control |= passed
+		g.control |= flagOf(e.top)
 	}
 }
 

@@ -9,9 +9,10 @@
 //
 // A segment is a run of groups that holds the hashes with a common prefix. The
 // bits after the prefix, scaled to the number of groups, give a hash's home.
-// An entry whose home is full goes to the next group with room, and flags each
-// group that it passed. A deletion refills a flagged group from those after
-// it, so a flagged group is always full and churn leaves no tombstones.
+// An entry whose home is full goes to the next group with room, and in each group
+// that it passes sets one of eight flags, chosen by its hash; a search goes on
+// only where its own flag is set. A deletion refills a flagged group from those
+// after it, so a flagged group is always full and churn leaves no tombstones.
 //
 // A directory, addressed by the top bits of the hash, names the segments, as in
 // extendible hashing. A segment grows by a third or a half at a time up to
@@ -25,6 +26,7 @@ package index
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -66,6 +68,15 @@ func (x *Index) Touch(hash uint64) uint64 {
 	top := uint32(hash >> 32)
 	s := &x.directory[x.locate(top)]
 	return s.groups[s.home(top)].control
+}
+
+// Prefetch touches many hashes, so that all their cache misses overlap.
+func (x *Index) Prefetch(hashes []uint64) {
+	var sum uint64
+	for _, hash := range hashes {
+		sum += x.Touch(hash)
+	}
+	runtime.KeepAlive(sum)
 }
 
 // Insert adds ref under hash, without looking for an equal entry.

@@ -25,7 +25,7 @@ func (t *Table[K, V]) Check() error {
 		return fmt.Errorf("table: %d entries are in the small form", len(t.small))
 	case l == nil:
 		return nil
-	case l.len < minLarge || t.small != nil || t.moreTags != nil:
+	case l.len < minLarge || len(t.small) > 0 || t.bytes != nil:
 		return fmt.Errorf("table: %d entries are in the large form and %d in the small", l.len, len(t.small))
 	case l.index.Len() != findable:
 		return fmt.Errorf("table: the index has %d entries for %d keys", l.index.Len(), findable)

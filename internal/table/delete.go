@@ -27,33 +27,22 @@ func (t *Table[K, V]) Delete(key K) (value V, ok bool) {
 // DeleteAt removes the entry at pos. In a table of up to 512 entries, or 128 if
 // values have no size, the later entries move down. In a larger one it is
 // SwapDeleteAt.
-func (t *Table[K, V]) DeleteAt(pos int) { t.remove(t.filedHash(pos), pos, t.Len() <= maxOrdered[V]()) }
+func (t *Table[K, V]) DeleteAt(pos int) { t.remove(t.hashAt(pos), pos, t.Len() <= maxOrdered[V]()) }
 
 // SwapDeleteAt removes the entry at pos and moves the last entry there, in O(1).
-func (t *Table[K, V]) SwapDeleteAt(pos int) { t.remove(t.filedHash(pos), pos, false) }
+func (t *Table[K, V]) SwapDeleteAt(pos int) { t.remove(t.hashAt(pos), pos, false) }
 
-// filedHash returns the hash under which pos is in the index, if there is one.
-func (t *Table[K, V]) filedHash(pos int) uint64 {
-	if t.large == nil {
-		return 0
-	}
-	return t.hasher.Hash(t.large.at(pos).Key)
-}
+func (t *Table[K, V]) hashAt(pos int) uint64 { return t.hasher.Hash(t.At(pos).Key) }
 
 func (t *Table[K, V]) remove(hash uint64, pos int, keepOrder bool) {
 	t.changed(uint32(pos))
-	l, last := t.large, t.Len()-1
+	l := t.large
 	if l == nil {
-		if keepOrder {
-			t.shiftSmall(pos)
-		} else {
-			t.small[pos] = t.small[last]
-			t.setTag(pos, t.tag(last))
-		}
-		t.dropSmall()
+		t.removeSmall(hash, pos, keepOrder)
 		return
 	}
-	l.unfile(hash, pos)
+	last := l.len - 1
+	l.index.Delete(l.owner.Mark(), hash, uint32(pos))
 	switch {
 	case pos == last:
 	case keepOrder:
@@ -87,6 +76,9 @@ func (t *Table[K, V]) InsertAt(pos int, key K, value V) {
 	for i := last; i > pos; i-- {
 		t.swap(i, i-1)
 	}
+	if t.large == nil && pos != last {
+		t.refileSmall()
+	}
 }
 
 // SwapInsertAt undoes SwapDeleteAt(pos).
@@ -94,21 +86,19 @@ func (t *Table[K, V]) SwapInsertAt(pos int, key K, value V) {
 	t.Append(key, value)
 	last := t.Len() - 1
 	if l := t.large; l != nil && pos != last {
-		l.refile(t.filedHash(pos), pos, last)
-		l.refile(t.filedHash(last), last, pos)
+		l.refile(t.hashAt(pos), pos, last)
+		l.refile(t.hashAt(last), last, pos)
 	}
 	t.swap(pos, last)
+	if t.large == nil && pos != last {
+		t.refileSmall()
+	}
 }
 
-// swap exchanges two entries and their tags, but leaves the index to the caller.
+// swap exchanges two entries, but leaves the tags or index to the caller.
 func (t *Table[K, V]) swap(i, j int) {
 	a, b := t.writable(i), t.writable(j)
 	*a, *b = *b, *a
-	if t.large == nil {
-		tag := t.tag(i)
-		t.setTag(i, t.tag(j))
-		t.setTag(j, tag)
-	}
 }
 
 // DeleteFunc removes the entries that doomed returns true for, and counts them.

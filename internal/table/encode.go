@@ -29,25 +29,26 @@ func (t *Table[K, V]) Decode(r *codec.Reader, keys codec.Element[K], values code
 	if loaded.hasher = t.hasher; t.hasher.IsZero() {
 		loaded.hasher = hashing.New[K]()
 	}
-	count := r.Count()
-	if count > maxSmall {
-		loaded.large = new(large[K, V])
-	} else {
-		loaded.reserveSmall(r.Plausible(count))
-	}
-	// The entries come first, so that the index is sized by what has arrived
-	// and not by what the input claims.
-	for loaded.Len() < count && r.Err() == nil {
-		var entry *Entry[K, V]
-		if loaded.large != nil {
-			entry = loaded.large.extend()
-		} else {
-			entry = loaded.extendSmall(0)
+	count, distinct := r.Count(), true
+	if count <= maxSmall {
+		loaded.resizeSmall(r.Plausible(count))
+		for loaded.Len() < count && distinct && r.Err() == nil {
+			var value *V
+			value, distinct = loaded.Slot(keys.Read(r))
+			*value = values.Read(r)
 		}
-		entry.Key = keys.Read(r)
-		entry.Value = values.Read(r)
+	} else {
+		// The entries come first, so that the index is sized by what has arrived
+		// and not by what the input claims.
+		loaded.large = new(large[K, V])
+		for loaded.Len() < count && r.Err() == nil {
+			entry := loaded.large.push(hashing.Unequal)
+			entry.Key = keys.Read(r)
+			entry.Value = values.Read(r)
+		}
+		distinct = r.Err() == nil && loaded.fileAll()
 	}
-	if r.Err() == nil && !loaded.fileAll() {
+	if !distinct {
 		r.Failf("a key occurs twice")
 	}
 	if r.Err() == nil {
@@ -55,28 +56,26 @@ func (t *Table[K, V]) Decode(r *codec.Reader, keys codec.Element[K], values code
 	}
 }
 
-// fileAll gives loaded entries their tags or index, and reports whether their
-// keys are distinct.
+// fileAll builds the index of a large table that has none, and reports whether
+// its keys are distinct.
 func (t *Table[K, V]) fileAll() bool {
-	l := t.large
-	if l == nil {
-		for pos, entry := range t.small {
-			hash := t.hasher.Hash(entry.Key)
-			t.setTag(pos, byte(hash))
-			if first, ok := t.FindHashed(hash, entry.Key); ok && first != pos {
+	l, mark := t.large, t.large.owner.Mark()
+	l.index.Reserve(mark, l.len)
+	var batch [32]uint64
+	for start := 0; start < l.len; start += len(batch) {
+		hashes := batch[:min(len(batch), l.len-start)]
+		for i := range hashes {
+			hashes[i] = t.hasher.Hash(l.at(start + i).Key)
+		}
+		l.index.Prefetch(hashes)
+		for i, hash := range hashes {
+			if entry, _ := t.LookupHashed(hash, l.at(start+i).Key); entry != nil {
 				return false
 			}
+			if hash != hashing.Unequal {
+				l.index.Insert(mark, hash, uint32(start+i))
+			}
 		}
-		return true
-	}
-	l.index.Reserve(l.owner.Mark(), l.len)
-	for pos := range l.len {
-		key := l.at(pos).Key
-		hash := t.hasher.Hash(key)
-		if _, ok := t.FindHashed(hash, key); ok {
-			return false
-		}
-		l.file(hash, pos)
 	}
 	return true
 }

@@ -11,65 +11,82 @@ import (
 
 // large is the large form. Entries past len are zero.
 type large[K comparable, V any] struct {
-	chunks []chunk[K, V]
+	// A chunk is an array of chunkLen entries, a length that Go's types cannot
+	// express. Its first entry stands for it: slices here would make a lookup
+	// walk three times the memory.
+	chunks []*Entry[K, V]
 	index  index.Index
 	len    int
-	mark   cow.Mark // of the chunks slice
+	marks  []cow.Mark // of each chunk
+	mark   cow.Mark   // of chunks and marks themselves
 	owner  cow.Owner
 }
 
-type chunk[K comparable, V any] struct {
-	entries []Entry[K, V]
-	mark    cow.Mark
-}
-
 // chunkLen is the number of entries in a chunk, a constant in each
-// instantiation. With the allocator's 8-byte header a chunk fills 4 KB, or
-// 2 KB if its entries are tiny.
-func chunkLen[K comparable, V any]() uint {
-	return 4088 / min(max(uint(unsafe.Sizeof(Entry[K, V]{})), 16), 1022)
+// instantiation. With the allocator's 8-byte header a chunk fills 4 KB, or less
+// if its entries are tiny.
+func (*large[K, V]) chunkLen() uint32 {
+	return uint32(4088 / min(max(unsafe.Sizeof(Entry[K, V]{}), 16), 1022))
 }
 
+func (l *large[K, V]) chunk(i int) []Entry[K, V] { return unsafe.Slice(l.chunks[i], l.chunkLen()) }
+
+func (l *large[K, V]) chunkOf(pos int) int { return int(uint32(pos) / l.chunkLen()) }
+
+// at is &l.chunk(pos / chunkLen)[pos % chunkLen].
 func (l *large[K, V]) at(pos int) *Entry[K, V] {
-	n := chunkLen[K, V]()
-	return &l.chunks[uint(pos)/n].entries[uint(pos)%n]
+	n := l.chunkLen()
+	i := uint32(pos) / n
+	return (*Entry[K, V])(unsafe.Add(unsafe.Pointer(l.chunks[i]), uintptr(uint32(pos)-i*n)*unsafe.Sizeof(Entry[K, V]{})))
 }
 
 func (l *large[K, V]) writable(pos int) *Entry[K, V] {
-	n := chunkLen[K, V]()
-	c := &l.chunks[uint(pos)/n]
-	if c.mark != l.owner.Mark() {
-		c = l.unshare(uint(pos) / n)
+	if i := l.chunkOf(pos); l.marks[i] != l.owner.Mark() {
+		l.unshare(i)
 	}
-	return &c.entries[uint(pos)%n]
+	return l.at(pos)
 }
 
-// unshare returns a chunk after making sure that no clone has it.
-func (l *large[K, V]) unshare(i uint) *chunk[K, V] {
-	l.unshareChunks()
-	c := &l.chunks[i]
-	if c.mark != l.mark {
-		*c = chunk[K, V]{slices.Clone(c.entries), l.mark}
+func (l *large[K, V]) search(hash uint64, key K) (entry *Entry[K, V], pos int) {
+	for ref := range l.index.Candidates(hash) {
+		if entry := l.at(int(ref)); entry.Key == key {
+			return entry, int(ref)
+		}
 	}
-	return c
+	return nil, 0
+}
+
+// unshare makes sure that no clone has chunk i.
+func (l *large[K, V]) unshare(i int) {
+	l.unshareChunks()
+	if l.marks[i] != l.mark {
+		l.chunks[i], l.marks[i] = &slices.Clone(l.chunk(i))[0], l.mark
+	}
 }
 
 func (l *large[K, V]) unshareChunks() {
 	if mark := l.owner.Mark(); l.mark != mark {
-		l.chunks, l.mark = slices.Clone(l.chunks), mark
+		l.chunks, l.marks, l.mark = slices.Clone(l.chunks), slices.Clone(l.marks), mark
 	}
 }
 
-func (l *large[K, V]) capacity() int { return len(l.chunks) * int(chunkLen[K, V]()) }
+func (l *large[K, V]) capacity() int { return len(l.chunks) * int(l.chunkLen()) }
 
-// extend adds a zero entry at the end.
-func (l *large[K, V]) extend() *Entry[K, V] {
-	if l.len == l.capacity() {
+// push adds a zero entry at the end, for a key with hash. The index leaves out
+// keys that no search could find.
+func (l *large[K, V]) push(hash uint64) *Entry[K, V] {
+	pos, mark := l.len, l.owner.Mark()
+	if pos == l.capacity() {
 		l.unshareChunks()
-		l.chunks = append(l.chunks, chunk[K, V]{make([]Entry[K, V], chunkLen[K, V]()), l.mark})
+		l.chunks, l.marks = append(l.chunks, &make([]Entry[K, V], l.chunkLen())[0]), append(l.marks, mark)
+	} else if i := l.chunkOf(pos); l.marks[i] != mark {
+		l.unshare(i)
 	}
 	l.len++
-	return l.writable(l.len - 1)
+	if hash != hashing.Unequal {
+		l.index.Insert(mark, hash, uint32(pos))
+	}
+	return l.at(pos)
 }
 
 // drop removes the last entry. An empty chunk stays until half of the one
@@ -77,34 +94,27 @@ func (l *large[K, V]) extend() *Entry[K, V] {
 func (l *large[K, V]) drop() {
 	l.len--
 	*l.writable(l.len) = Entry[K, V]{}
-	if l.capacity()-l.len < int(chunkLen[K, V]())*3/2 {
+	if l.capacity()-l.len < int(l.chunkLen())*3/2 {
 		return
 	}
 	last := len(l.chunks) - 1
-	l.chunks[last] = chunk[K, V]{}
-	l.chunks = l.chunks[:last]
+	l.chunks[last] = nil
+	l.chunks, l.marks = l.chunks[:last], l.marks[:last]
 	if last <= cap(l.chunks)/4 {
-		l.chunks = slices.Clone(l.chunks)
+		l.chunks, l.marks = slices.Clone(l.chunks), slices.Clone(l.marks)
 	}
 }
 
 // shift moves the entries after pos down by one.
 func (l *large[K, V]) shift(pos int) {
-	n := int(chunkLen[K, V]())
-	for start := pos / n * n; start < l.len; start += n {
-		run := l.unshare(uint(start / n)).entries[max(pos-start, 0):min(l.len-start, n)]
+	n := int(l.chunkLen())
+	for i := l.chunkOf(pos); i*n < l.len; i++ {
+		l.unshare(i)
+		run := l.chunk(i)[max(pos-i*n, 0):min(l.len-i*n, n)]
 		copy(run, run[1:])
-		if start+n < l.len {
-			run[len(run)-1] = *l.at(start + n)
+		if next := (i + 1) * n; next < l.len {
+			run[len(run)-1] = *l.at(next)
 		}
-	}
-}
-
-// file, refile and unfile keep the index, which leaves out keys that no search
-// could find.
-func (l *large[K, V]) file(hash uint64, pos int) {
-	if hash != hashing.Unequal {
-		l.index.Insert(l.owner.Mark(), hash, uint32(pos))
 	}
 }
 
@@ -112,17 +122,13 @@ func (l *large[K, V]) refile(hash uint64, from, to int) {
 	l.index.Replace(l.owner.Mark(), hash, uint32(from), uint32(to))
 }
 
-func (l *large[K, V]) unfile(hash uint64, pos int) {
-	l.index.Delete(l.owner.Mark(), hash, uint32(pos))
-}
-
 func (l *large[K, V]) clone() *large[K, V] {
-	clone := &large[K, V]{chunks: l.chunks, index: l.index, len: l.len, mark: l.mark}
+	clone := &large[K, V]{chunks: l.chunks, index: l.index, len: l.len, marks: l.marks, mark: l.mark}
 	l.owner.Share(&clone.owner)
 	return clone
 }
 
 func (l *large[K, V]) footprint() int {
-	return int(unsafe.Sizeof(*l)) + l.index.Footprint() +
-		cap(l.chunks)*int(unsafe.Sizeof(chunk[K, V]{})) + l.capacity()*entrySize[K, V]()
+	return int(unsafe.Sizeof(*l)) + l.index.Footprint() + l.capacity()*entrySize[K, V]() +
+		cap(l.chunks)*int(unsafe.Sizeof(l.chunks[0])+unsafe.Sizeof(l.mark))
 }

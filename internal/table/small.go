@@ -1,113 +1,214 @@
 package table
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/kermes/kermes/internal/hashing"
+)
 
 const (
-	wordTags = 8   // tags that fit a word
+	maxTiny  = 8   // the most entries that one word of tags serves
 	maxSmall = 128 // the most entries in the small form
 	minLarge = 64  // the fewest in the large form
 )
 
-// matchTags returns the high bit of each byte of tags that equals tag, and
-// rarely of another. It is generic so that it inlines, as in package index.
-func matchTags[W uint64](tags W, tag byte) W {
-	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
-	diff := tags ^ W(tag)*lowBits
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+
+// byteIndex finds the positions of a small table, at 4 bytes for each entry of
+// its capacity. An entry lies in the first bucket with room from its home on.
+// The table is so small that it just rebuilds the index to resize it, or when a
+// deletion from a full bucket would break that rule.
+type byteIndex struct{ buckets []bucket }
+
+const bucketLoad = 4
+
+// A bucket has eight slots, each a byte of both words. An empty slot is zero.
+type bucket struct{ tags, positions uint64 }
+
+// These helpers are generic so that they inline, as in package index.
+
+func tagOf[W uint64](hash W) W { return hash&0x7f | 0x80 }
+
+// match returns the high bit of each byte of tags that is hash's tag, and
+// rarely of another that is in use.
+func match[W uint64](tags, hash W) W {
+	diff := tags ^ tagOf(hash)*lowBits
 	return (diff - lowBits) &^ diff & highBits
 }
 
-func (t *Table[K, V]) tag(pos int) byte {
-	if pos < wordTags {
-		return byte(t.tags >> (pos * 8))
-	}
-	return t.moreTags[pos-wordTags]
-}
+// offset returns the shift that selects the lowest byte in a mask of high bits.
+func offset[W uint64](mask W) int { return bits.TrailingZeros64(uint64(mask)) & 56 }
 
-func (t *Table[K, V]) setTag(pos int, tag byte) {
-	if pos < wordTags {
-		t.tags = t.tags&^(0xff<<(pos*8)) | uint64(tag)<<(pos*8)
+func home[W uint64](hash W, buckets int) int { return int(hash >> 32 * W(buckets) >> 32) }
+
+func (x *byteIndex) file(hash uint64, pos int) {
+	if hash == hashing.Unequal {
 		return
 	}
-	if t.moreTags == nil {
-		t.moreTags = new([maxSmall - wordTags]byte)
+	for i := home(hash, len(x.buckets)); ; i = (i + 1) % len(x.buckets) {
+		b := &x.buckets[i]
+		if free := ^b.tags & highBits; free != 0 {
+			b.tags |= tagOf(hash) << offset(free)
+			b.positions |= uint64(pos) << offset(free)
+			return
+		}
 	}
-	t.moreTags[pos-wordTags] = tag
 }
 
-// extendSmall adds a zero entry at the end.
-func (t *Table[K, V]) extendSmall(tag byte) *Entry[K, V] {
+// unfile removes pos, and reports false if the index must be rebuilt instead.
+func (x *byteIndex) unfile(hash uint64, pos int) bool {
+	b := &x.buckets[home(hash, len(x.buckets))]
+	if b.tags&highBits == highBits {
+		return false
+	}
+	for m := b.tags & highBits; m != 0; m &= m - 1 {
+		if at := offset(m); byte(b.positions>>at) == byte(pos) {
+			b.tags &^= 0xff << at
+			b.positions &^= 0xff << at
+			break
+		}
+	}
+	return true
+}
+
+// closeGap lowers each position above pos by one.
+func (x *byteIndex) closeGap(pos int) {
+	carry := uint64(0x7f-pos) * lowBits
+	for i := range x.buckets {
+		positions := &x.buckets[i].positions
+		*positions -= (*positions + carry) & highBits >> 7
+	}
+}
+
+func (t *Table[K, V]) lookupSmall(hash uint64, key K) (entry *Entry[K, V], pos int) {
+	if t.bytes == nil {
+		for m := match(t.tags, hash); m != 0; m &= m - 1 {
+			if pos := offset(m) / 8; t.small[pos].Key == key {
+				return &t.small[pos], pos
+			}
+		}
+		return nil, 0
+	}
+	buckets := t.bytes.buckets
+	for i := home(hash, len(buckets)); ; i = (i + 1) % len(buckets) {
+		b := &buckets[i]
+		for m := match(b.tags, hash); m != 0; m &= m - 1 {
+			if pos := int(byte(b.positions >> offset(m))); t.small[pos].Key == key {
+				return &t.small[pos], pos
+			}
+		}
+		if b.tags&highBits != highBits {
+			return nil, 0
+		}
+	}
+}
+
+// extendSmall adds a zero entry at the end, for a key with hash.
+func (t *Table[K, V]) extendSmall(hash uint64) *Entry[K, V] {
 	pos := len(t.small)
 	if pos == cap(t.small) {
-		t.resizeSmall()
+		t.resizeSmall(roomFor(pos))
 	}
 	t.small = t.small[:pos+1]
-	t.setTag(pos, tag)
+	t.fileSmall(hash, pos)
 	return &t.small[pos]
 }
 
-// resizeSmall moves the entries to a slice with some room to spare.
-func (t *Table[K, V]) resizeSmall() {
-	n := len(t.small)
-	room := n + n/2
-	if n < wordTags {
-		room = max(1, min(2*n, wordTags))
+// roomFor returns the capacity to give n entries.
+func roomFor(n int) int {
+	if n < maxTiny {
+		return max(1, min(2*n, maxTiny))
 	}
-	t.reserveSmall(min(room, maxSmall))
+	return min(n+n/2, maxSmall)
 }
 
-// reserveSmall moves the entries to a slice that holds room of them, and as
-// many more as the allocator's rounding allows.
-func (t *Table[K, V]) reserveSmall(room int) {
-	t.small = append(slices.Grow([]Entry[K, V](nil), room), t.small...)
+// resizeSmall moves the entries to a slice that holds room of them or, past the
+// tiny size, as many as the allocator's rounding allows.
+func (t *Table[K, V]) resizeSmall(room int) {
+	if room <= maxTiny {
+		t.small = append(make([]Entry[K, V], 0, room), t.small...)
+		if t.bytes == nil {
+			return
+		}
+	} else {
+		t.small = append(slices.Grow([]Entry[K, V](nil), room), t.small...)
+	}
+	t.bytes = nil
+	if room > maxTiny {
+		t.bytes = &byteIndex{make([]bucket, cap(t.small)/bucketLoad+1)}
+	}
+	t.refileSmall()
 }
 
-// shiftSmall moves the entries after pos down by one.
-func (t *Table[K, V]) shiftSmall(pos int) {
-	copy(t.small[pos:], t.small[pos+1:])
-	if pos < wordTags {
+func (t *Table[K, V]) fileSmall(hash uint64, pos int) {
+	if t.bytes != nil {
+		t.bytes.file(hash, pos)
+	} else {
+		t.tags |= tagOf(hash) << (pos * 8 & 63)
+	}
+}
+
+// refileSmall works out all tags anew.
+func (t *Table[K, V]) refileSmall() {
+	t.tags = 0
+	if t.bytes != nil {
+		clear(t.bytes.buckets)
+	}
+	for pos := range t.small {
+		t.fileSmall(t.hasher.Hash(t.small[pos].Key), pos)
+	}
+}
+
+func (t *Table[K, V]) removeSmall(hash uint64, pos int, keepOrder bool) {
+	last := len(t.small) - 1
+	filed := true
+	switch x := t.bytes; {
+	case x == nil && keepOrder:
 		before := uint64(1)<<(pos*8) - 1
 		t.tags = t.tags&before | t.tags>>8&^before
+	case x == nil:
+		t.tags = (t.tags&^(0xff<<(pos*8)) | t.tags>>(last*8)<<(pos*8)) &^ (0xff << (last * 8))
+	case keepOrder || pos == last:
+		filed = x.unfile(hash, pos)
+		x.closeGap(pos)
+	default:
+		moved := t.hasher.Hash(t.small[last].Key)
+		filed = x.unfile(hash, pos) && x.unfile(moved, last)
+		x.file(moved, pos)
 	}
-	if more := len(t.small) - wordTags; more > 0 {
-		if pos < wordTags {
-			t.setTag(wordTags-1, t.moreTags[0])
-		}
-		rest := t.moreTags[max(pos-wordTags, 0):more]
-		copy(rest, rest[1:])
+	if keepOrder {
+		copy(t.small[pos:], t.small[pos+1:])
+	} else {
+		t.small[pos] = t.small[last]
 	}
-}
-
-// dropSmall removes the last entry.
-func (t *Table[K, V]) dropSmall() {
-	n := len(t.small) - 1
-	t.small[n] = Entry[K, V]{}
-	t.small = t.small[:n]
-	if n == 0 {
-		t.small = nil
-	} else if n <= cap(t.small)/4 {
-		t.resizeSmall()
-	}
-	if n <= wordTags/2 {
-		t.moreTags = nil
+	t.small[last] = Entry[K, V]{}
+	t.small = t.small[:last]
+	switch {
+	case last == 0:
+		t.small, t.tags, t.bytes = nil, 0, nil
+	case last <= cap(t.small)/4 && cap(t.small) > maxTiny:
+		t.resizeSmall(roomFor(last))
+	case !filed:
+		t.refileSmall()
 	}
 }
 
 func (t *Table[K, V]) toLarge() {
 	l := new(large[K, V])
 	l.index.Reserve(l.owner.Mark(), len(t.small))
-	for pos, entry := range t.small {
-		l.file(t.hasher.Hash(entry.Key), pos)
-		*l.extend() = entry
+	for _, entry := range t.small {
+		*l.push(t.hasher.Hash(entry.Key)) = entry
 	}
-	t.small, t.moreTags, t.large = nil, nil, l
+	t.small, t.bytes, t.large = nil, nil, l
 }
 
 func (t *Table[K, V]) toSmall() {
 	l := t.large
 	t.large = nil
-	t.reserveSmall(l.len)
+	t.resizeSmall(l.len)
 	for pos := range l.len {
 		entry := l.at(pos)
-		*t.extendSmall(byte(t.hasher.Hash(entry.Key))) = *entry
+		*t.extendSmall(t.hasher.Hash(entry.Key)) = *entry
 	}
 }

@@ -8,24 +8,23 @@
 // order, and only the last one after that. As no entry ever moves up, a cursor
 // that runs down the positions misses none.
 //
-// The small form, up to 128 entries, is one slice and a tag byte for each
-// entry, taken from its hash. One word operation searches the first eight tags,
-// and one vector scan the rest. The large form keeps the array in chunks of
-// about 4 KB, which clones share until they write, and finds positions through
-// an [index.Index]. Neither ever moves more than a few kilobytes of entries at
-// once.
+// The small form, up to 128 entries, is one slice. Up to eight entries have a
+// tag byte each, taken from the hash, and one word operation searches them all;
+// more have a [byteIndex]. The large form keeps the array in chunks of about
+// 4 KB, which clones share until they write, and finds positions through an
+// [index.Index]. Neither form moves more than a few kilobytes of entries at once.
 //
 // A key that is not equal to itself (see [hashing.Unequal]) has a position like
 // any other, but no search finds it, as with NaN in a Go map.
 package table
 
 import (
-	"bytes"
-	"math/bits"
 	"slices"
 	"unsafe"
 
 	"github.com/kermes/kermes/internal/hashing"
+	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // Table maps keys to values and to dense positions. The zero value is ready.
@@ -43,11 +42,11 @@ func (*noCopy) Unlock() {}
 
 // contents is apart from Table for the sake of its methods: see format.go.
 type contents[K comparable, V any] struct {
-	small    []Entry[K, V]
-	tags     uint64                     // of small[:wordTags], the first in the low byte
-	moreTags *[maxSmall - wordTags]byte // of the rest
-	large    *large[K, V]               // nil in the small form
-	hasher   hashing.Hasher[K]
+	small  []Entry[K, V]
+	tags   uint64 // by position from the low byte up, unless there is an index
+	bytes  *byteIndex
+	large  *large[K, V] // nil in the small form
+	hasher hashing.Hasher[K]
 
 	// With these a loop tells the deletion of its current entry from other changes.
 	changes uint32
@@ -96,13 +95,8 @@ func (t *Table[K, V]) writable(pos int) *Entry[K, V] {
 	return &t.small[pos]
 }
 
-// Get returns the value of key.
-func (t *Table[K, V]) Get(key K) (value V, ok bool) {
-	if entry, _ := t.LookupHashed(t.hasher.Hash(key), key); entry != nil {
-		return entry.Value, true
-	}
-	return value, false
-}
+// Hash returns the hash of key, for a search.
+func (t *Table[K, V]) Hash(key K) uint64 { return t.hasher.Hash(key) }
 
 // Find returns the position of key.
 func (t *Table[K, V]) Find(key K) (pos int, ok bool) {
@@ -123,38 +117,32 @@ func (t *Table[K, V]) FindHashed(hash uint64, key K) (pos int, ok bool) {
 
 // LookupHashed is Lookup with the key's hash from the hasher given to UseHasher.
 func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos int) {
-	if hash == hashing.Unequal {
-		return nil, 0
-	}
-	if l := t.large; l != nil {
-		for ref := range l.index.Candidates(hash) {
-			if e := l.at(int(ref)); e.Key == key {
-				return e, int(ref)
+	return inline.Call2(func() (*Entry[K, V], int) {
+		if hash == hashing.Unequal {
+			return nil, 0
+		}
+		l := t.large
+		if l == nil {
+			return t.lookupSmall(hash, key)
+		}
+		// Nine searches in ten end at the first look. Settling them in straight-line
+		// code lets the processor overlap the cache misses of successive searches.
+		if ref := l.index.Look(hash); ref >= 0 {
+			if entry := l.at(int(ref)); entry.Key == key {
+				return entry, int(ref)
 			}
+		} else if ref == index.Absent {
+			return nil, 0
 		}
-		return nil, 0
-	}
-	for m := matchTags(t.tags, byte(hash)); m != 0; m &= m - 1 {
-		if pos := bits.TrailingZeros64(m) >> 3; pos < len(t.small) && t.small[pos].Key == key {
-			return &t.small[pos], pos
-		}
-	}
-	for pos := wordTags; pos < len(t.small); pos++ {
-		skip := bytes.IndexByte(t.moreTags[pos-wordTags:len(t.small)-wordTags], byte(hash))
-		if skip < 0 {
-			break
-		}
-		if pos += skip; t.small[pos].Key == key {
-			return &t.small[pos], pos
-		}
-	}
-	return nil, 0
+		return l.search(hash, key)
+	})
 }
 
 // Put returns the position of key. If key is new, it goes to the end with the
 // zero value.
 func (t *Table[K, V]) Put(key K) (pos int, added bool) {
-	return t.PutHashed(t.hashToAdd(key), key)
+	t.seed()
+	return t.PutHashed(t.hasher.Hash(key), key)
 }
 
 // PutHashed is Put with the key's hash from the hasher given to UseHasher.
@@ -168,7 +156,8 @@ func (t *Table[K, V]) PutHashed(hash uint64, key K) (pos int, added bool) {
 
 // Slot is Put followed by Mutable.
 func (t *Table[K, V]) Slot(key K) (value *V, added bool) {
-	hash := t.hashToAdd(key)
+	t.seed()
+	hash := t.hasher.Hash(key)
 	if entry, pos := t.LookupHashed(hash, key); entry != nil {
 		return t.Mutable(pos), false
 	}
@@ -176,13 +165,16 @@ func (t *Table[K, V]) Slot(key K) (value *V, added bool) {
 }
 
 // Append adds a key that the caller knows to be new.
-func (t *Table[K, V]) Append(key K, value V) { t.push(t.hashToAdd(key), key).Value = value }
+func (t *Table[K, V]) Append(key K, value V) {
+	t.seed()
+	t.push(t.hasher.Hash(key), key).Value = value
+}
 
-func (t *Table[K, V]) hashToAdd(key K) uint64 {
+// seed gives t a hasher before its first entry.
+func (t *Table[K, V]) seed() {
 	if t.hasher.IsZero() {
 		t.hasher = hashing.New[K]()
 	}
-	return t.hasher.Hash(key)
 }
 
 // push adds an entry at the end and returns it, writable.
@@ -191,11 +183,10 @@ func (t *Table[K, V]) push(hash uint64, key K) (entry *Entry[K, V]) {
 	if len(t.small) == maxSmall {
 		t.toLarge()
 	}
-	if l := t.large; l != nil {
-		l.file(hash, l.len)
-		entry = l.extend()
+	if t.large != nil {
+		entry = t.large.push(hash)
 	} else {
-		entry = t.extendSmall(byte(hash))
+		entry = t.extendSmall(hash)
 	}
 	entry.Key = key
 	return entry
@@ -216,9 +207,9 @@ func (t *Table[K, V]) Adopt(from *Table[K, V]) {
 // safe beside reads and other clones.
 func (t *Table[K, V]) Clone() *Table[K, V] {
 	clone := &Table[K, V]{contents: t.contents}
-	clone.small = slices.Clone(t.small)
-	if t.moreTags != nil {
-		clone.moreTags = new(*t.moreTags)
+	clone.small = append(make([]Entry[K, V], 0, cap(t.small)), t.small...)
+	if t.bytes != nil {
+		clone.bytes = &byteIndex{slices.Clone(t.bytes.buckets)}
 	}
 	if t.large != nil {
 		clone.large = t.large.clone()
@@ -230,8 +221,8 @@ func (t *Table[K, V]) Clone() *Table[K, V] {
 // what keys and values point to.
 func (t *Table[K, V]) Footprint() int {
 	size := int(unsafe.Sizeof(*t)) + cap(t.small)*entrySize[K, V]()
-	if t.moreTags != nil {
-		size += maxSmall
+	if t.bytes != nil {
+		size += int(unsafe.Sizeof(*t.bytes)) + len(t.bytes.buckets)*int(unsafe.Sizeof(bucket{}))
 	}
 	if t.large != nil {
 		size += t.large.footprint()

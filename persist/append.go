@@ -129,6 +129,7 @@ func (s *Store) sealRetired() error {
 // instead if one has failed before. The caller holds mu, which it releases.
 func (s *Store) leadOrFollow() error {
 	if running := s.syncing; running != nil {
+		s.shared = true
 		s.mu.Unlock()
 		<-running
 		return nil
@@ -140,7 +141,8 @@ func (s *Store) leadOrFollow() error {
 	done := make(chan struct{})
 	defer close(done)
 	s.syncing = done
-	if s.options.Policy == SyncAlways {
+	if s.shared && s.options.Policy == SyncAlways {
+		s.shared = false
 		s.gather()
 	}
 	retired, log, position := s.retired, s.log, s.position

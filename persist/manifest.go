@@ -203,12 +203,22 @@ func (d *directory) readManifest() (m manifest, err error) {
 	return m, err
 }
 
-// writeManifest replaces the manifest in one step. The caller syncs the directory.
+// stageManifest writes the next manifest, which has no effect yet.
+func (d *directory) stageManifest(m manifest) error {
+	return d.writeFile(manifestName+tempSuffix, m.encode())
+}
+
+// switchManifest puts the staged manifest in force, in one step. The caller
+// syncs the directory. Even after an error, the step may have been taken.
+func (d *directory) switchManifest() error {
+	return d.Rename(manifestName+tempSuffix, manifestName)
+}
+
 func (d *directory) writeManifest(m manifest) error {
-	if err := d.writeFile(manifestName+tempSuffix, m.encode()); err != nil {
+	if err := d.stageManifest(m); err != nil {
 		return err
 	}
-	return d.Rename(manifestName+tempSuffix, manifestName)
+	return d.switchManifest()
 }
 
 // sweep deletes those of our files that m, which must be synced, does not list.

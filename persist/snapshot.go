@@ -142,12 +142,16 @@ func (n *Snapshot) commit() error {
 	if err := s.sealRetired(); err != nil {
 		return err
 	}
-	if err := s.dir.Rename(n.tempName(), n.entry.name()); err != nil {
-		return err
-	}
 	m := manifest{n.entry}
 	if s.options.Policy != NoLog {
 		m = append(m, s.manifest[len(s.manifest)-1])
+	}
+	// Before the rename, so that on a full disk Abort still frees the space.
+	if err := s.dir.stageManifest(m); err != nil {
+		return err
+	}
+	if err := s.dir.Rename(n.tempName(), n.entry.name()); err != nil {
+		return err
 	}
 	if err := s.publish(m); err != nil {
 		return err

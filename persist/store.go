@@ -62,6 +62,7 @@ type Store struct {
 	retired  []*logFile    // left behind by cuts and not yet sealed, oldest first
 	position uint64        // after the last record
 	syncing  chan struct{} // closed when the running sync ends; nil if none runs
+	shared   bool          // someone has waited for it, or for the last
 	timer    *time.Timer   // nil unless a background sync is due
 	failure  error         // why a sync failed
 	closed   bool
@@ -157,28 +158,34 @@ func (s *Store) resume(logs []*logFile) (err error) {
 }
 
 // addLog creates an empty log and lists it last.
-func (s *Store) addLog() (log *logFile, err error) {
+func (s *Store) addLog() (*logFile, error) {
 	s.number++
-	log = &logFile{entry: entry{number: s.number, salt: rand.Uint64()}}
-	if err = s.dir.writeFile(log.name(), header{magic: logMagic, salt: log.salt}.encode()); err == nil {
+	log := &logFile{entry: entry{number: s.number, salt: rand.Uint64()}}
+	m := append(slices.Clip(s.manifest), log.entry)
+	err := s.dir.writeFile(log.name(), header{magic: logMagic, salt: log.salt}.encode())
+	if err == nil {
+		err = s.dir.stageManifest(m)
+	}
+	if err == nil {
 		log.file, err = s.dir.Open(log.name())
 	}
 	if err != nil {
 		_ = s.dir.Remove(log.name()) // or else the next sweep does
 		return nil, err
 	}
-	if err := s.publish(append(slices.Clip(s.manifest), log.entry)); err != nil {
+	if err := s.publish(m); err != nil {
 		return nil, errors.Join(err, log.file.Close())
 	}
 	return log, nil
 }
 
-// publish makes m the manifest, durably. Its files must be synced.
+// publish makes m the manifest, durably. It must be staged, and its files
+// synced. They must stay even if this fails, since either manifest may survive.
 func (s *Store) publish(m manifest) error {
 	if err := s.syncDir(); err != nil {
 		return err
 	}
-	if err := s.dir.writeManifest(m); err != nil {
+	if err := s.dir.switchManifest(); err != nil {
 		return err
 	}
 	s.manifest = m

@@ -81,15 +81,6 @@ func (b *btree[M, S]) footprint() int {
 	return size
 }
 
-func (b *btree[M, S]) find(hash uint64, member M) (r ref, ok bool) {
-	for candidate := range b.index.Candidates(hash) {
-		if r := ref(candidate); b.leaf(r.leaf()).members[r.slot()] == member {
-			return r, true
-		}
-	}
-	return 0, false
-}
-
 func (b *btree[M, S]) placeOf(r ref) place {
 	return place{r.leaf(), b.leaf(r.leaf()).position(r.slot())}
 }
@@ -186,7 +177,7 @@ func (b *btree[M, S]) move(r ref, to place, score S, hash uint64) {
 	e := Entry[M, S]{b.leaf(r.leaf()).members[r.slot()], b.leaf(r.leaf()).scores[r.slot()]}
 	if r.leaf() != to.leaf && b.leaf(to.leaf).n == leafCap {
 		to = b.makeRoom(to)
-		r, _ = b.find(hash, e.Member)
+		_, r = b.findSlowly(hash, e.Member)
 	}
 	from := b.placeOf(r)
 	if l := b.leaves.edit(to.leaf); from.leaf == to.leaf {

@@ -47,7 +47,7 @@ func (u *builder[M, S]) finish() (unique bool) {
 			t.ranks = newRankTable(t.flat)
 		}
 		for rank, e := range t.flat {
-			if found, _ := t.findFlat(e.Member); found != rank {
+			if t.findFlatSlowly(t.hashFlat(e.Member), e.Member) != rank {
 				return false
 			}
 		}
@@ -88,7 +88,7 @@ func (b *btree[M, S]) indexLeaf(id nodeID) bool {
 	l := b.leaf(id)
 	b.hashSlots(l, l.order[:l.n], &hashes)
 	for slot := range l.n {
-		if _, ok := b.find(hashes[slot], l.members[slot]); ok {
+		if twin, _ := b.find(hashes[slot], l.members[slot]); twin != nil {
 			return false
 		}
 		b.index.Insert(b.mark, hashes[slot], uint32(refTo(id, slot)))

@@ -12,25 +12,6 @@ const (
 // to five after each add live in 144 bytes.
 var flatCaps = [...]int{0, 2, 6, scanMax, 16, 32, 64, flatMax}
 
-// findFlat returns member's rank, or -1, and its hash if t has a rankTable.
-func (t *Tree[M, S]) findFlat(member M) (rank int, hash uint64) {
-	if t.ranks == nil {
-		for rank := range t.flat {
-			if t.flat[rank].Member == member {
-				return rank, 0
-			}
-		}
-		return -1, 0
-	}
-	hash = t.ranks.hasher.Hash(member)
-	for cell := range t.ranks.candidates(hash) {
-		if rank := int(t.ranks.ranks[cell]); t.flat[rank].Member == member {
-			return rank, hash
-		}
-	}
-	return -1, hash
-}
-
 // searchFlat returns how many entries come before k.
 func searchFlat[M Member, S Score](entries []Entry[M, S], k key[M, S]) int {
 	pos, n := 0, len(entries)
@@ -57,7 +38,7 @@ func searchFlat[M Member, S Score](entries []Entry[M, S], k key[M, S]) int {
 	return pos
 }
 
-// insertFlat puts a new entry at rank. hash is what findFlat returned.
+// insertFlat puts a new entry at rank. hash is what hashFlat returned.
 func (t *Tree[M, S]) insertFlat(rank int, e Entry[M, S], hash uint64) {
 	n := len(t.flat)
 	if n >= flatMax {

@@ -12,7 +12,8 @@ const (
 type inner[M Member, S Score] struct {
 	members  [innerCap + 1]M
 	n        uint8
-	height   uint8 // 1 if the children are leaves
+	height   uint8    // 1 if the children are leaves
+	_        [54]byte // starts scores on a cache line
 	scores   [innerCap + 1]S
 	children [innerCap + 1]nodeID
 	counts   counts
@@ -31,14 +32,24 @@ func (in *inner[M, S]) size(child int) int {
 	return in.counts.before(child+1) - in.counts.before(child)
 }
 
-// search returns the child that k belongs under.
-func (in *inner[M, S]) search(k key[M, S]) int {
+// below is leaf.below for the separators after the first.
+func (in *inner[M, S]) below(score S) int {
 	s := &in.scores
-	child := 8 * (bit(s[8] < k.score) + bit(s[16] < k.score) + bit(s[24] < k.score) + bit(s[32] < k.score) +
-		bit(s[40] < k.score) + bit(s[48] < k.score) + bit(s[56] < k.score))
+	child := 8 * (bit(s[8] < score) + bit(s[16] < score) + bit(s[24] < score) + bit(s[32] < score) +
+		bit(s[40] < score) + bit(s[48] < score) + bit(s[56] < score))
 	g := (*[8]S)(s[child&56:])
-	child += bit(g[1] < k.score) + bit(g[2] < k.score) + bit(g[3] < k.score) + bit(g[4] < k.score) +
-		bit(g[5] < k.score) + bit(g[6] < k.score) + bit(g[7] < k.score)
+	return child + bit(g[1] < score) + bit(g[2] < score) + bit(g[3] < score) + bit(g[4] < score) +
+		bit(g[5] < score) + bit(g[6] < score) + bit(g[7] < score)
+}
+
+// search returns the child that k belongs under.
+func (in *inner[M, S]) search(k key[M, S]) (child int) {
+	s := &in.scores
+	if vectorsFit[S]() {
+		child = countBelow(s, k.score) - bit(s[0] < k.score)
+	} else {
+		child = in.below(k.score)
+	}
 	if s[(child+1)&innerCap] != k.score || k.tie == beforeTies {
 		return child
 	}

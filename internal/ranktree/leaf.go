@@ -22,11 +22,19 @@ type leaf[M Member, S Score] struct {
 
 func newLeaf[M Member, S Score]() *leaf[M, S] {
 	l, unused := new(leaf[M, S]), highest[S]()
-	for i := range l.order {
-		l.order[i], l.scores[i] = uint8(i), unused
+	l.order = slotsInOrder
+	for i := 0; i < len(l.scores); i += 4 {
+		*(*[4]S)(l.scores[i:]) = [4]S{unused, unused, unused, unused}
 	}
 	return l
 }
+
+var slotsInOrder = func() (order [slotMask]uint8) {
+	for i := range order {
+		order[i] = uint8(i)
+	}
+	return order
+}()
 
 func (l *leaf[M, S]) len() int { return int(l.n) }
 
@@ -36,20 +44,36 @@ func (l *leaf[M, S]) entry(pos int) Entry[M, S] {
 }
 
 // position returns where slot comes in the leaf's order.
-func (l *leaf[M, S]) position(slot uint8) int { return bytes.IndexByte(l.order[:], slot) }
+func (l *leaf[M, S]) position(slot uint8) int {
+	if vectors {
+		return indexByte(&l.order, slot)
+	}
+	return bytes.IndexByte(l.order[:], slot)
+}
+
+// below returns how many of the leaf's scores are below score. It counts in two
+// rounds of seven, because a binary search would mispredict half its branches.
+func (l *leaf[M, S]) below(score S) int {
+	s, o := &l.scores, &l.order
+	pos := 8 * (bit(s[o[7]&slotMask] < score) + bit(s[o[15]&slotMask] < score) +
+		bit(s[o[23]&slotMask] < score) + bit(s[o[31]&slotMask] < score) +
+		bit(s[o[39]&slotMask] < score) + bit(s[o[47]&slotMask] < score) +
+		bit(s[o[55]&slotMask] < score))
+	g := (*[7]uint8)(o[pos&56:])
+	return pos + bit(s[g[0]&slotMask] < score) + bit(s[g[1]&slotMask] < score) +
+		bit(s[g[2]&slotMask] < score) + bit(s[g[3]&slotMask] < score) +
+		bit(s[g[4]&slotMask] < score) + bit(s[g[5]&slotMask] < score) +
+		bit(s[g[6]&slotMask] < score)
+}
 
 // search returns how many of the leaf's entries come before k.
-func (l *leaf[M, S]) search(k key[M, S]) int {
+func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	s, o := &l.scores, &l.order
-	pos := 8 * (bit(s[o[7]&slotMask] < k.score) + bit(s[o[15]&slotMask] < k.score) +
-		bit(s[o[23]&slotMask] < k.score) + bit(s[o[31]&slotMask] < k.score) +
-		bit(s[o[39]&slotMask] < k.score) + bit(s[o[47]&slotMask] < k.score) +
-		bit(s[o[55]&slotMask] < k.score))
-	g := (*[7]uint8)(o[pos&56:])
-	pos += bit(s[g[0]&slotMask] < k.score) + bit(s[g[1]&slotMask] < k.score) +
-		bit(s[g[2]&slotMask] < k.score) + bit(s[g[3]&slotMask] < k.score) +
-		bit(s[g[4]&slotMask] < k.score) + bit(s[g[5]&slotMask] < k.score) +
-		bit(s[g[6]&slotMask] < k.score)
+	if vectorsFit[S]() {
+		pos = countBelow(s, k.score)
+	} else {
+		pos = l.below(k.score)
+	}
 	if s[o[pos]&slotMask] != k.score || k.tie == beforeTies {
 		return pos
 	}

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 
 	"github.com/kermes/kermes/internal/hashing"
+	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 const (
@@ -37,14 +39,25 @@ func homeGroup(hash uint64) uint { return uint(hash >> 60) }
 
 func cellTag(hash uint64) uint64 { return hash&0x7f | 0x80 }
 
+// matchTag returns the top bits of the bytes that hold hash's tag, and may add
+// those of other occupied cells.
+func matchTag(tags, hash uint64) uint64 {
+	diff := tags ^ cellTag(hash)*lowBits
+	return (diff - lowBits) &^ diff & highBits
+}
+
+// cellIn returns the first cell of a match.
+func cellIn(group uint, match uint64) uint {
+	return (group*8 + uint(bits.TrailingZeros64(match))/8) % tableCells
+}
+
 // candidates yields the occupied cells that may belong to hash.
 func (r *rankTable[M]) candidates(hash uint64) iter.Seq[uint] {
 	return func(yield func(uint) bool) {
 		for step := range uint(tableGroups) {
 			group := (homeGroup(hash) + step) % tableGroups
-			diff := r.tags[group] ^ cellTag(hash)*lowBits
-			for match := (diff - lowBits) &^ diff & highBits; match != 0; match &= match - 1 {
-				if !yield((group*8 + uint(bits.TrailingZeros64(match))/8) % tableCells) {
+			for match := matchTag(r.tags[group], hash); match != 0; match &= match - 1 {
+				if !yield(cellIn(group, match)) {
 					return
 				}
 			}
@@ -53,6 +66,21 @@ func (r *rankTable[M]) candidates(hash uint64) iter.Seq[uint] {
 			}
 		}
 	}
+}
+
+// look is the start of a search, free of loops, which settles nine in ten. It
+// returns a candidate's rank, or what index.Look does.
+func (r *rankTable[M]) look(hash uint64) int {
+	return inline.Call(func() int {
+		group := homeGroup(hash)
+		if match := matchTag(r.tags[group], hash); match != 0 {
+			return int(r.ranks[cellIn(group, match)])
+		}
+		if r.passed[group] == 0 {
+			return index.Absent
+		}
+		return index.Unknown
+	})
 }
 
 // cellOf returns the cell of an entry that is in the table.
@@ -91,13 +119,22 @@ func (r *rankTable[M]) move(hash uint64, from, to int) {
 	r.ranks[cell] = uint8(to)
 }
 
-// shift adds delta to the ranks in [lo, hi). Ranks are below 128, so adding
-// 128-n to one sets its top bit exactly when it is n or more.
+// shift adds delta to the ranks in [lo, hi).
 func (r *rankTable[M]) shift(lo, hi, delta int) {
+	if vectors {
+		shiftBytes(&r.ranks, lo, hi, delta)
+	} else {
+		shiftWords(&r.ranks, lo, hi, delta)
+	}
+}
+
+// shiftWords is shift in plain Go. Ranks are below 128, so adding 128-n to one
+// sets its top bit exactly when it is n or more.
+func shiftWords(ranks *[tableCells]uint8, lo, hi, delta int) {
 	fromLo, fromHi := uint64(128-lo)*lowBits, uint64(128-hi)*lowBits
 	for i := 0; i < tableCells; i += 8 {
-		word := binary.LittleEndian.Uint64(r.ranks[i : i+8])
+		word := binary.LittleEndian.Uint64(ranks[i : i+8])
 		inside := ((word + fromLo) ^ (word + fromHi)) & highBits >> 7
-		binary.LittleEndian.PutUint64(r.ranks[i:i+8], word+inside*uint64(delta))
+		binary.LittleEndian.PutUint64(ranks[i:i+8], word+inside*uint64(delta))
 	}
 }

@@ -5,12 +5,10 @@ import "sort"
 // Score returns member's score.
 func (t *Tree[M, S]) Score(member M) (score S, ok bool) {
 	if b := t.big; b != nil {
-		for r := range b.index.Candidates(b.hasher.Hash(member)) {
-			if l, slot := b.leaf(ref(r).leaf()), ref(r).slot(); l.members[slot] == member {
-				return l.scores[slot], true
-			}
+		if l, r := b.find(b.hasher.Hash(member), member); l != nil {
+			return l.scores[r.slot()], true
 		}
-	} else if rank, _ := t.findFlat(member); rank >= 0 {
+	} else if rank := t.findFlat(t.hashFlat(member), member); rank >= 0 {
 		return t.flat[rank].Score, true
 	}
 	return 0, false
@@ -19,13 +17,13 @@ func (t *Tree[M, S]) Score(member M) (score S, ok bool) {
 // Rank returns how many entries come before member.
 func (t *Tree[M, S]) Rank(member M) (rank int, ok bool) {
 	if b := t.big; b != nil {
-		r, ok := b.find(b.hasher.Hash(member), member)
-		if !ok {
+		l, r := b.find(b.hasher.Hash(member), member)
+		if l == nil {
 			return 0, false
 		}
-		return b.rank(b.placeOf(r)), true
+		return b.rank(place{r.leaf(), l.position(r.slot())}), true
 	}
-	rank, _ = t.findFlat(member)
+	rank = t.findFlat(t.hashFlat(member), member)
 	return max(rank, 0), rank >= 0
 }
 

@@ -78,9 +78,10 @@ func (t *Tree[M, S]) Put(member M, score S, mode Mode, keep func(M) M) (c Change
 		to.leaf = b.descend(k)
 		b.touch(to.leaf)
 	}
-	r, present := b.find(hash, member)
+	l, r := b.find(hash, member)
+	present := l != nil
 	if present {
-		c.Old = b.leaf(r.leaf()).scores[r.slot()]
+		c.Old = l.scores[r.slot()]
 	}
 	if c.Outcome, c.Score, err = decide(c.Old, present, score, mode); c.Outcome < Updated {
 		return c, err
@@ -109,7 +110,8 @@ func (t *Tree[M, S]) Put(member M, score S, mode Mode, keep func(M) M) (c Change
 }
 
 func (t *Tree[M, S]) putFlat(member M, score S, mode Mode, keep func(M) M) (c Change[S], err error) {
-	rank, hash := t.findFlat(member)
+	hash := t.hashFlat(member)
+	rank := t.findFlat(hash, member)
 	if rank >= 0 {
 		c.Old, c.Stamp = t.flat[rank].Score, rank
 	}
@@ -132,19 +134,20 @@ func (t *Tree[M, S]) putFlat(member M, score S, mode Mode, keep func(M) M) (c Ch
 func (t *Tree[M, S]) Delete(member M) (score S, stamp int, ok bool) {
 	if b := t.big; b != nil {
 		hash := b.hasher.Hash(member)
-		r, ok := b.find(hash, member)
-		if !ok {
+		l, r := b.find(hash, member)
+		if l == nil {
 			return 0, 0, false
 		}
-		p := b.placeOf(r)
-		if score = b.leaf(p.leaf).scores[r.slot()]; t.options.FirstCome {
+		p := place{r.leaf(), l.position(r.slot())}
+		if score = l.scores[r.slot()]; t.options.FirstCome {
 			stamp = b.rank(p)
 		}
 		if b.remove(p, hash); b.len <= flatMin {
 			t.rebuildWithout(0, 0)
 		}
 	} else {
-		rank, hash := t.findFlat(member)
+		hash := t.hashFlat(member)
+		rank := t.findFlat(hash, member)
 		if rank < 0 {
 			return 0, 0, false
 		}
@@ -207,8 +210,7 @@ func (t *Tree[M, S]) Restore(member M, score S, stamp int) {
 	}
 	switch b, e := t.big, (Entry[M, S]{member, score}); {
 	case b == nil:
-		_, hash := t.findFlat(member)
-		t.insertFlat(rank, e, hash)
+		t.insertFlat(rank, e, t.hashFlat(member))
 	case rank == first:
 		b.insert(b.search(k), e, b.hasher.Hash(member))
 	default:

@@ -1,0 +1,95 @@
+package ranktree
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
+)
+
+// Both forms settle most lookups in straight-line code that inlines, and leave
+// the rest to a loop. The fewer instructions a lookup has, the more of the next
+// one's cache misses the processor can overlap with its own.
+
+// find returns member's leaf and ref, or nil.
+func (b *btree[M, S]) find(hash uint64, member M) (*leaf[M, S], ref) {
+	return inline.Call2(func() (*leaf[M, S], ref) {
+		if found := b.index.Look(hash); found >= 0 {
+			if r := ref(found); equal(&b.leaf(r.leaf()).members[r.slot()], member) {
+				return b.leaf(r.leaf()), r
+			}
+		} else if found == index.Absent {
+			return nil, 0
+		}
+		return b.findSlowly(hash, member)
+	})
+}
+
+func (b *btree[M, S]) findSlowly(hash uint64, member M) (*leaf[M, S], ref) {
+	for found := range b.index.Candidates(hash) {
+		if r := ref(found); b.leaf(r.leaf()).members[r.slot()] == member {
+			return b.leaf(r.leaf()), r
+		}
+	}
+	return nil, 0
+}
+
+// hashFlat returns member's hash, if the flat form has a use for one.
+func (t *Tree[M, S]) hashFlat(member M) uint64 {
+	hash, _ := inline.Call2(func() (uint64, bool) {
+		if t.ranks == nil {
+			return 0, false
+		}
+		return t.ranks.hasher.Hash(member), true
+	})
+	return hash
+}
+
+// findFlat returns member's rank, or -1.
+func (t *Tree[M, S]) findFlat(hash uint64, member M) int {
+	rank, _ := inline.Call2(func() (int, bool) {
+		if t.ranks != nil {
+			if rank := t.ranks.look(hash); rank == index.Absent || rank >= 0 && equal(&t.flat[rank].Member, member) {
+				return rank, true
+			}
+		}
+		return t.findFlatSlowly(hash, member), true
+	})
+	return rank
+}
+
+func (t *Tree[M, S]) findFlatSlowly(hash uint64, member M) int {
+	if t.ranks == nil {
+		for rank := range t.flat {
+			if equal(&t.flat[rank].Member, member) {
+				return rank
+			}
+		}
+		return -1
+	}
+	for cell := range t.ranks.candidates(hash) {
+		if rank := int(t.ranks.ranks[cell]); t.flat[rank].Member == member {
+			return rank
+		}
+	}
+	return -1
+}
+
+// equal is *a == b, without a call for strings of 8 to 16 bytes.
+func equal[M Member](a *M, b M) bool {
+	return inline.Call(func() bool {
+		if unsafe.Sizeof(b) == 16 { // only a string is so large
+			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
+			if n := len(y); len(x) == n && uint(n-8) <= 8 {
+				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
+			}
+		}
+		return *a == b
+	})
+}
+
+// word returns the eight bytes of s from at, which must be in range.
+func word(s string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+}

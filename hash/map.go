@@ -22,6 +22,10 @@ type Entry[K comparable, V any] struct {
 
 func (m *Map[K, V]) table() *table.Table[K, V] { return (*table.Table[K, V])(m) }
 
+// An instance here makes the compiler export the bodies of the internal helpers,
+// so that they inline in the packages that instantiate Map.
+var _ Map[string, int]
+
 // Collect returns a map of the pairs in seq. A key's last value wins.
 func Collect[K comparable, V any](seq iter.Seq2[K, V]) *Map[K, V] {
 	m := new(Map[K, V])

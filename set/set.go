@@ -16,6 +16,10 @@ type Set[T comparable] table.Table[T, table.Member]
 
 func (s *Set[T]) table() *table.Table[T, table.Member] { return (*table.Table[T, table.Member])(s) }
 
+// An instance here makes the compiler export the bodies of the internal helpers,
+// so that they inline in the packages that instantiate Set.
+var _ Set[string]
+
 // Of returns a set of the given members.
 func Of[T comparable](members ...T) *Set[T] { return Collect(slices.Values(members)) }
 

@@ -80,9 +80,9 @@ func (h Hasher[K]) Hash(key K) uint64 {
 			case n > 16:
 				left, right = absorb(s, left, right)
 			case n >= 8:
-				left, right = left^load64(s), right^load64(s[n-8:])
+				left, right = left^load64(s, 0), right^load64(s, n-8)
 			case n >= 4:
-				left, right = left^load32(s), right^load32(s[n-4:])
+				left, right = left^load32(s, 0), right^load32(s, n-4)
 			case n > 0:
 				left, right = left^uint64(s[0])^uint64(s[n/2])<<8, right^uint64(s[n-1])
 			}
@@ -106,6 +106,26 @@ func (h Hasher[K]) Hash(key K) uint64 {
 	})
 }
 
+// Equal returns a == b, where a's hash must not be [Unequal]. It compares short
+// strings without the call that == makes.
+func (h Hasher[K]) Equal(a, b K) bool {
+	return inline.Call(func() bool {
+		if unsafe.Sizeof(a) == unsafe.Sizeof("") && h.seed&kindMask == kindString {
+			aBytes, bBytes := a, b
+			s, t := *(*string)(unsafe.Pointer(&aBytes)), *(*string)(unsafe.Pointer(&bBytes))
+			switch n := len(s); {
+			case n != len(t):
+				return false
+			case uint(n-8) <= 8:
+				return (load64(s, 0)^load64(t, 0))|(load64(s, n-8)^load64(t, n-8)) == 0
+			case uint(n-4) < 4:
+				return (load32(s, 0)^load32(t, 0))|(load32(s, n-4)^load32(t, n-4)) == 0
+			}
+		}
+		return a == b
+	})
+}
+
 var processSeed = maphash.MakeSeed()
 
 // general hashes a key of any type, and reports whether it equals itself.
@@ -126,15 +146,15 @@ func absorb(s string, left, right uint64) (uint64, uint64) {
 		// Two lanes keep the multiplier busy.
 		lane, laneSecret := right*root2, secret*root3
 		for ; len(s) > 32; s = s[32:] {
-			right = fold(load64(s)^secret, load64(s[8:])^right)
-			lane = fold(load64(s[16:])^laneSecret, load64(s[24:])^lane)
+			right = fold(load64(s, 0)^secret, load64(s, 8)^right)
+			lane = fold(load64(s, 16)^laneSecret, load64(s, 24)^lane)
 		}
 		right ^= lane
 	}
 	for ; len(s) > 16; s = s[16:] {
-		right = fold(load64(s)^secret, load64(s[8:])^right)
+		right = fold(load64(s, 0)^secret, load64(s, 8)^right)
 	}
-	return left ^ load64(tail), right ^ load64(tail[8:])
+	return left ^ load64(tail, 0), right ^ load64(tail, 8)
 }
 
 // The helpers below are generic only so that they inline. Hash is compiled in
@@ -147,13 +167,15 @@ func fold[W uint64](a, b W) W {
 	return W(high ^ low)
 }
 
-func load64[S string](s S) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// load64 reads s[at:at+8] as a little-endian number, without a bounds check.
+func load64[S string](s S, at int) uint64 {
+	b := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(string(s))), at))
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
-func load32[S string](s S) uint64 {
-	_ = s[3]
-	return uint64(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24)
+// load32 is load64 for four bytes.
+func load32[S string](s S, at int) uint64 {
+	b := (*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(string(s))), at))
+	return uint64(uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24)
 }

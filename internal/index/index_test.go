@@ -77,6 +77,9 @@ func (m *model) verify(t *testing.T) {
 		if !slices.Contains(slices.Collect(m.index.Candidates(hash)), ref) {
 			t.Fatalf("reference %d is not found", ref)
 		}
+		if look := m.index.Look(hash); look == index.Absent || look >= 0 && m.hashes[uint32(look)]>>32 != hash>>32 {
+			t.Fatalf("a look for reference %d returns %d", ref, look)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -25,19 +27,26 @@ type large[K comparable, V any] struct {
 // chunkLen is the number of entries in a chunk, a constant in each
 // instantiation. With the allocator's 8-byte header a chunk fills 4 KB, or less
 // if its entries are tiny.
-func (*large[K, V]) chunkLen() uint32 {
-	return uint32(4088 / min(max(unsafe.Sizeof(Entry[K, V]{}), 16), 1022))
+func (*large[K, V]) chunkLen() int {
+	return int(4088 / min(max(unsafe.Sizeof(Entry[K, V]{}), 16), 1022))
 }
 
 func (l *large[K, V]) chunk(i int) []Entry[K, V] { return unsafe.Slice(l.chunks[i], l.chunkLen()) }
 
-func (l *large[K, V]) chunkOf(pos int) int { return int(uint32(pos) / l.chunkLen()) }
+func (l *large[K, V]) chunkOf(pos int) int { return divide(pos, l.chunkLen()) }
 
 // at is &l.chunk(pos / chunkLen)[pos % chunkLen].
 func (l *large[K, V]) at(pos int) *Entry[K, V] {
 	n := l.chunkLen()
-	i := uint32(pos) / n
-	return (*Entry[K, V])(unsafe.Add(unsafe.Pointer(l.chunks[i]), uintptr(uint32(pos)-i*n)*unsafe.Sizeof(Entry[K, V]{})))
+	i := divide(pos, n)
+	return (*Entry[K, V])(unsafe.Add(unsafe.Pointer(l.chunks[i]), uintptr(pos-i*n)*unsafe.Sizeof(Entry[K, V]{})))
+}
+
+// divide returns pos / n, for pos below 2^32 and n from 2 to 255. The compiler
+// learns that n is a constant too late to turn a division into this itself.
+func divide[I int](pos, n I) I {
+	quotient, _ := bits.Mul64(uint64(pos), math.MaxUint64/uint64(n)+1)
+	return I(quotient)
 }
 
 func (l *large[K, V]) writable(pos int) *Entry[K, V] {
@@ -70,7 +79,7 @@ func (l *large[K, V]) unshareChunks() {
 	}
 }
 
-func (l *large[K, V]) capacity() int { return len(l.chunks) * int(l.chunkLen()) }
+func (l *large[K, V]) capacity() int { return len(l.chunks) * l.chunkLen() }
 
 // push adds a zero entry at the end, for a key with hash. The index leaves out
 // keys that no search could find.
@@ -94,7 +103,7 @@ func (l *large[K, V]) push(hash uint64) *Entry[K, V] {
 func (l *large[K, V]) drop() {
 	l.len--
 	*l.writable(l.len) = Entry[K, V]{}
-	if l.capacity()-l.len < int(l.chunkLen())*3/2 {
+	if l.capacity()-l.len < l.chunkLen()*3/2 {
 		return
 	}
 	last := len(l.chunks) - 1
@@ -107,7 +116,7 @@ func (l *large[K, V]) drop() {
 
 // shift moves the entries after pos down by one.
 func (l *large[K, V]) shift(pos int) {
-	n := int(l.chunkLen())
+	n := l.chunkLen()
 	for i := l.chunkOf(pos); i*n < l.len; i++ {
 		l.unshare(i)
 		run := l.chunk(i)[max(pos-i*n, 0):min(l.len-i*n, n)]

@@ -84,7 +84,7 @@ func (x *byteIndex) closeGap(pos int) {
 func (t *Table[K, V]) lookupSmall(hash uint64, key K) (entry *Entry[K, V], pos int) {
 	if t.bytes == nil {
 		for m := match(t.tags, hash); m != 0; m &= m - 1 {
-			if pos := offset(m) / 8; t.small[pos].Key == key {
+			if pos := offset(m) / 8; t.hasher.Equal(key, t.small[pos].Key) {
 				return &t.small[pos], pos
 			}
 		}
@@ -94,7 +94,7 @@ func (t *Table[K, V]) lookupSmall(hash uint64, key K) (entry *Entry[K, V], pos i
 	for i := home(hash, len(buckets)); ; i = (i + 1) % len(buckets) {
 		b := &buckets[i]
 		for m := match(b.tags, hash); m != 0; m &= m - 1 {
-			if pos := int(byte(b.positions >> offset(m))); t.small[pos].Key == key {
+			if pos := int(byte(b.positions >> offset(m))); t.hasher.Equal(key, t.small[pos].Key) {
 				return &t.small[pos], pos
 			}
 		}

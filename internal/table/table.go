@@ -63,6 +63,10 @@ type Entry[K comparable, V any] struct {
 // Member is the value type of a table that holds a set.
 type Member struct{}
 
+// An instance here makes the compiler export the bodies of other packages'
+// helpers, so that they inline in the packages that instantiate Table.
+var _ Table[string, int]
+
 // UseHasher gives an empty table its hasher, in place of a random one.
 func (t *Table[K, V]) UseHasher(hasher hashing.Hasher[K]) { t.hasher = hasher }
 
@@ -76,10 +80,12 @@ func (t *Table[K, V]) Len() int {
 
 // At returns the entry at pos, for reading only: clones may share it.
 func (t *Table[K, V]) At(pos int) *Entry[K, V] {
-	if t.large != nil {
-		return t.large.at(pos)
-	}
-	return &t.small[pos]
+	return inline.Call(func() *Entry[K, V] {
+		if t.large != nil {
+			return t.large.at(pos)
+		}
+		return &t.small[pos]
+	})
 }
 
 // Mutable returns the value at pos, for writing.
@@ -128,7 +134,7 @@ func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos 
 		// Nine searches in ten end at the first look. Settling them in straight-line
 		// code lets the processor overlap the cache misses of successive searches.
 		if ref := l.index.Look(hash); ref >= 0 {
-			if entry := l.at(int(ref)); entry.Key == key {
+			if entry := l.at(int(ref)); t.hasher.Equal(key, entry.Key) {
 				return entry, int(ref)
 			}
 		} else if ref == index.Absent {

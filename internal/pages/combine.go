@@ -1,0 +1,163 @@
+package pages
+
+import (
+	"github.com/kermes/kermes/internal/cow"
+	"github.com/kermes/kermes/internal/vector"
+)
+
+// Op is an operator of BITOP.
+type Op int
+
+// "The others" are the union of all sources but the first.
+const (
+	And   Op = iota // in every source
+	Or              // in any
+	Xor             // in an odd number
+	One             // in exactly one
+	Not             // not in the first
+	Diff            // in the first and not the others
+	Diff1           // in the others and not the first
+	AndOr           // in the first and the others
+)
+
+// Combine applies op to sources, of which none is nil. The result is as long as
+// the longest.
+func Combine(op Op, sources []*Store) *Store {
+	result := &Store{contents: contents{length: int32(longest(sources))}}
+	combine(op, sources, func(n int, data []byte) {
+		var made page
+		if made.fill(data, result.owner.Mark()); made.ones > 0 {
+			result.edit(n, func(p *page, _ cow.Mark) { *p = made })
+		}
+	})
+	return result
+}
+
+// CountCombined returns the number of set bits in what Combine would build.
+func CountCombined(op Op, sources []*Store) (count int64) {
+	combine(op, sources, func(_ int, data []byte) { count += int64(vector.Ones(data)) })
+	return count
+}
+
+func longest(sources []*Store) (length int) {
+	for _, s := range sources {
+		length = max(length, s.Len())
+	}
+	return length
+}
+
+// combine works out one page of the result at a time, so that each source is
+// read once and the rest stays in the first-level cache. It emits the pages that
+// may have a set bit; data is only lent.
+func combine(op Op, sources []*Store, emit func(n int, data []byte)) {
+	length := longest(sources)
+	words := func(n int) int { return (n + 7) &^ 7 }
+	buffers := 2
+	if op == One {
+		buffers = 3
+	}
+	scratch := make([]byte, buffers*words(min(length, pageSize)))
+	end := pagesIn(length)
+	for n := nextCandidate(op, sources, 0, end); n < end; n = nextCandidate(op, sources, n+1, end) {
+		size := min(pageSize, length-n*pageSize)
+		width := words(size)
+		w := workspace{uint(n), scratch[:width], scratch[width : 2*width], scratch[2*width : buffers*width]}
+		emit(n, w.apply(op, sources)[:size])
+	}
+}
+
+// nextCandidate returns the first page in [n, end) where the result may have a
+// set bit, or else end.
+func nextCandidate(op Op, sources []*Store, n, end int) int {
+	switch op {
+	case Not:
+		return n
+	case Diff, AndOr:
+		return sources[0].nextPage(n, end)
+	case And:
+		for i, agreed := 0, 0; agreed < len(sources) && n < end; i = (i + 1) % len(sources) {
+			if next := sources[i].nextPage(n, end); next > n {
+				n, agreed = next, 0
+			}
+			agreed++
+		}
+		return n
+	}
+	for _, s := range sources {
+		end = s.nextPage(n, end)
+	}
+	return end
+}
+
+// workspace has the buffers for one page of a result, all of one length.
+type workspace struct {
+	page     uint
+	result   []byte
+	operand  []byte // a source's page, when it must be spelled out
+	repeated []byte // for One: the bits that are in two sources or more
+}
+
+func (w *workspace) apply(op Op, sources []*Store) []byte {
+	switch op {
+	case And:
+		return w.fold(vector.And, sources)
+	case Or:
+		return w.fold(vector.Or, sources)
+	case Xor:
+		return w.fold(vector.Xor, sources)
+	case One:
+		return w.exactlyOne(sources)
+	case Diff:
+		others := w.fold(vector.Or, sources[1:])
+		vector.Apply(vector.AndNot, w.result, w.view(sources[0]), others)
+	case Diff1:
+		others := w.fold(vector.Or, sources[1:])
+		vector.Apply(vector.AndNot, w.result, others, w.view(sources[0]))
+	case AndOr:
+		others := w.fold(vector.Or, sources[1:])
+		vector.Apply(vector.And, w.result, others, w.view(sources[0]))
+	case Not:
+		for n := copy(w.result, "\xff\xff\xff\xff\xff\xff\xff\xff"); n < len(w.result); n *= 2 {
+			copy(w.result[n:], w.result[:n])
+		}
+		vector.Apply(vector.Xor, w.result, w.result, w.view(sources[0]))
+	}
+	return w.result
+}
+
+func (w *workspace) view(s *Store) []byte { return s.page(w.page).view(w.operand) }
+
+// fold combines the sources' pages. It passes over empty ones, which And never
+// meets and which make no difference to the rest.
+func (w *workspace) fold(op vector.Op, sources []*Store) (folded []byte) {
+	for _, s := range sources {
+		switch p := s.page(w.page); {
+		case p.ones == 0:
+		case folded == nil:
+			folded = p.view(w.result)
+		default:
+			vector.Apply(op, w.result, folded, p.view(w.operand))
+			folded = w.result
+		}
+	}
+	if folded == nil {
+		return zeros[:len(w.result)]
+	}
+	return folded
+}
+
+func (w *workspace) exactlyOne(sources []*Store) []byte {
+	clear(w.result)
+	clear(w.repeated)
+	for _, s := range sources {
+		if s.page(w.page).ones > 0 {
+			// A bit that drops out of the running XOR has been seen twice.
+			operand := w.view(s)
+			vector.Apply(vector.Xor, w.result, w.result, operand)
+			vector.Apply(vector.AndNot, w.operand, operand, w.result)
+			vector.Apply(vector.Or, w.repeated, w.repeated, w.operand)
+		}
+	}
+	vector.Apply(vector.AndNot, w.result, w.result, w.repeated)
+	return w.result
+}

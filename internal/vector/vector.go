@@ -1,0 +1,104 @@
+// Package vector holds the inner loops of bitmaps and HyperLogLogs.
+//
+// Each has a plain Go form. Where the CPU has AVX2, assembly takes the whole
+// blocks of the input, and the plain form takes what is left.
+package vector
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// Op is a way to combine two bytes.
+type Op int
+
+// The assembly knows these by their values.
+const (
+	And    Op = iota
+	Or        // a | b
+	Xor       // a ^ b
+	AndNot    // a &^ b
+	Max       // the greater; both must be below 128
+)
+
+// Apply sets each dst[i] to a[i] op b[i]. The three have one length, a multiple
+// of eight, and dst may be a or b.
+func Apply(op Op, dst, a, b []byte) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	done := accelerated(len(dst))
+	if done > 0 {
+		applyBlocks(op, &dst[0], &a[0], &b[0], done)
+	}
+	applyPlain(op, dst[done:], a[done:], b[done:])
+}
+
+func applyPlain(op Op, dst, a, b []byte) {
+	switch op {
+	case And:
+		applyWords(dst, a, b, func(x, y uint64) uint64 { return x & y })
+	case Or:
+		applyWords(dst, a, b, func(x, y uint64) uint64 { return x | y })
+	case Xor:
+		applyWords(dst, a, b, func(x, y uint64) uint64 { return x ^ y })
+	case AndNot:
+		applyWords(dst, a, b, func(x, y uint64) uint64 { return x &^ y })
+	case Max:
+		applyWords(dst, a, b, func(x, y uint64) uint64 {
+			const tops = 0x8080808080808080
+			xWins := ((x | tops) - y) & tops >> 7 * 0xff
+			return x&xWins | y&^xWins
+		})
+	}
+}
+
+// applyWords is small enough to be inlined, and op with it.
+func applyWords(dst, a, b []byte, op func(x, y uint64) uint64) {
+	for i := 0; i+8 <= len(dst); i += 8 {
+		binary.LittleEndian.PutUint64(dst[i:], op(binary.LittleEndian.Uint64(a[i:]), binary.LittleEndian.Uint64(b[i:])))
+	}
+}
+
+// Ones counts the set bits of b.
+func Ones(b []byte) int {
+	if done := accelerated(len(b)); done > 0 {
+		return onesBlocks(&b[0], done) + onesPlain(b[done:])
+	}
+	return onesPlain(b)
+}
+
+func onesPlain(b []byte) (n int) {
+	for ; len(b) >= 8; b = b[8:] {
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(b))
+	}
+	for _, v := range b {
+		n += bits.OnesCount8(v)
+	}
+	return n
+}
+
+// Span returns how many bytes at the start of b equal v.
+func Span(b []byte, v byte) int {
+	i, word := 0, uint64(v)*0x0101010101010101
+	for i+8 <= len(b) && binary.LittleEndian.Uint64(b[i:]) == word {
+		i += 8
+	}
+	for i < len(b) && b[i] == v {
+		i++
+	}
+	return i
+}
+
+// TrimZeros returns b without its trailing zero bytes.
+func TrimZeros(b []byte) []byte {
+	for len(b) >= 8 && binary.LittleEndian.Uint64(b[len(b)-8:]) == 0 {
+		b = b[:len(b)-8]
+	}
+	for len(b) > 0 && b[len(b)-1] == 0 {
+		b = b[:len(b)-1]
+	}
+	return b
+}
+
+// View returns the bytes of s without a copy. They must not be written.
+func View(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

@@ -3,6 +3,8 @@ package zset
 import (
 	"iter"
 	"math/rand/v2"
+
+	"github.com/kermes/kermes/internal/pick"
 )
 
 // Random returns an entry chosen uniformly, in O(log n). A nil rng means the
@@ -11,27 +13,16 @@ func (s *Set[M, S]) Random(rng *rand.Rand) (entry Entry[M, S], ok bool) {
 	if s.Len() == 0 {
 		return entry, false
 	}
-	return s.At(intN(rng, s.Len()))
+	return s.At(pick.One(s.Len(), rng))
 }
 
 // Sample returns n different entries in random order, or all if there are
 // fewer, in O(log Len) for each. It is ZRANDMEMBER with a positive count.
 func (s *Set[M, S]) Sample(n int, rng *rand.Rand) []Entry[M, S] {
-	if n = min(n, s.Len()); n <= 0 {
-		return nil
-	}
-	// The first n steps of a shuffle of the ranks, storing only those that moved.
-	sample, moved := make([]Entry[M, S], n), make(map[int]int, n)
-	rankAt := func(i int) int {
-		if rank, ok := moved[i]; ok {
-			return rank
-		}
-		return i
-	}
-	for i := range sample {
-		j := i + intN(rng, s.Len()-i)
-		sample[i], _ = s.At(rankAt(j))
-		moved[j] = rankAt(i)
+	ranks := pick.Distinct(n, s.Len(), rng)
+	sample := make([]Entry[M, S], len(ranks))
+	for i, rank := range ranks {
+		sample[i], _ = s.At(rank)
 	}
 	return sample
 }
@@ -49,11 +40,4 @@ func (s *Set[M, S]) Choices(n int, rng *rand.Rand) iter.Seq2[M, S] {
 			guard = s.tree().Recheck(guard, e.Member)
 		}
 	}
-}
-
-func intN(rng *rand.Rand, n int) int {
-	if rng == nil {
-		return rand.IntN(n)
-	}
-	return rng.IntN(n)
 }

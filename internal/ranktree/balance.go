@@ -138,9 +138,10 @@ func (b *btree[M, S]) transfer(from, to place, n int) {
 	copy(source.order[source.n:], oldSlots[:n])
 
 	var none M
+	unused := highest[S]()
 	for i, old := range oldSlots[:n] {
 		target.members[newSlots[i]], target.scores[newSlots[i]] = source.members[old], source.scores[old]
-		source.members[old], source.scores[old] = none, highest[S]()
+		source.members[old], source.scores[old] = none, unused
 	}
 	b.repoint(from.leaf, to.leaf, oldSlots[:n], newSlots[:n])
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/kermes/kermes/internal/cow"
 	"github.com/kermes/kermes/internal/hashing"
 	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // btree is the large form of a Tree. Its root is always an inner node.
@@ -86,16 +87,20 @@ func (b *btree[M, S]) placeOf(r ref) place {
 }
 
 // rank returns how many entries come before p.
-func (b *btree[M, S]) rank(p place) int {
-	rank, id, at := p.pos, b.leaves.links[p.leaf].parent, b.leaves.links[p.leaf].at
-	for {
-		up := &b.inners.links[id]
-		rank += up.node.counts.before(int(at))
-		if id == b.root {
-			return rank
+func (b *btree[M, S]) rank(p place) int { return b.before(p.leaf) + p.pos }
+
+// before returns how many entries come before a leaf.
+func (b *btree[M, S]) before(leaf nodeID) int {
+	return inline.Call(func() (n int) {
+		for id, at := b.leaves.links[leaf].parent, b.leaves.links[leaf].at; ; {
+			up := &b.inners.links[id]
+			n += up.node.counts.before(int(at))
+			if id == b.root {
+				return n
+			}
+			id, at = up.parent, up.at
 		}
-		id, at = up.parent, up.at
-	}
+	})
 }
 
 // seek returns the place of the entry at rank, which must be in range.
@@ -131,6 +136,9 @@ func (b *btree[M, S]) after(n int) place {
 
 // descend returns the leaf that k belongs in.
 func (b *btree[M, S]) descend(k key[M, S]) nodeID {
+	if l := b.leaf(b.last); k.score > l.scores[l.order[0]&slotMask] { // as timestamps are
+		return b.last
+	}
 	for in := b.inner(b.root); ; {
 		child := in.children[in.search(k)&innerCap]
 		if in.height == 1 {

@@ -1,9 +1,6 @@
 package ranktree
 
 import (
-	"encoding/binary"
-	"unsafe"
-
 	"github.com/kermes/kermes/internal/index"
 	"github.com/kermes/kermes/internal/inline"
 )
@@ -16,8 +13,11 @@ import (
 func (b *btree[M, S]) find(hash uint64, member M) (*leaf[M, S], ref) {
 	return inline.Call2(func() (*leaf[M, S], ref) {
 		if found := b.index.Look(hash); found >= 0 {
-			if r := ref(found); equal(&b.leaf(r.leaf()).members[r.slot()], member) {
-				return b.leaf(r.leaf()), r
+			// The leaf is never nil, but the compiler's own check would load one
+			// more of its cache lines.
+			r := ref(found)
+			if l := b.leaf(r.leaf()); l != nil && equal(&l.members[r.slot()], member) {
+				return l, r
 			}
 		} else if found == index.Absent {
 			return nil, 0
@@ -74,22 +74,4 @@ func (t *Tree[M, S]) findFlatSlowly(hash uint64, member M) int {
 		}
 	}
 	return -1
-}
-
-// equal is *a == b, without a call for strings of 8 to 16 bytes.
-func equal[M Member](a *M, b M) bool {
-	return inline.Call(func() bool {
-		if unsafe.Sizeof(b) == 16 { // only a string is so large
-			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
-			if n := len(y); len(x) == n && uint(n-8) <= 8 {
-				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
-			}
-		}
-		return *a == b
-	})
-}
-
-// word returns the eight bytes of s from at, which must be in range.
-func word(s string, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }

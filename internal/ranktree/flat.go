@@ -3,14 +3,15 @@ package ranktree
 import "slices"
 
 const (
-	flatMax = 112 // the most entries in the flat form
+	flatMax = 111 // the most entries in the flat form
 	flatMin = 48  // a B+tree turns flat when it has no more than this
 	scanMax = 10  // the most entries that are found without a rankTable
 )
 
-// flatCaps are the capacities of the flat form. Six lets a set that is trimmed
-// to five after each add live in 144 bytes.
-var flatCaps = [...]int{0, 2, 6, scanMax, 16, 32, 64, flatMax}
+// flatCaps are the capacities of the flat form. With strings and float64s each
+// fills a size class of the allocator, and a set that is trimmed to five after
+// each add lives in 144 bytes.
+var flatCaps = [...]int{0, 2, 6, scanMax, 21, 53, flatMax}
 
 // searchFlat returns how many entries come before k.
 func searchFlat[M Member, S Score](entries []Entry[M, S], k key[M, S]) int {
@@ -27,15 +28,11 @@ func searchFlat[M Member, S Score](entries []Entry[M, S], k key[M, S]) int {
 	if pos == len(entries) || entries[pos].Score != k.score || k.tie == beforeTies {
 		return pos
 	}
-	for end := len(entries); pos < end; {
-		mid := (pos + end) >> 1
-		if e := &entries[mid]; k.follows(&e.Member, e.Score) {
-			pos = mid + 1
-		} else {
-			end = mid
-		}
+	end := partition(pos, len(entries), func(i int) int { return bit(entries[i].Score <= k.score) })
+	if k.tie == afterTies {
+		return end
 	}
-	return pos
+	return partition(pos, end, func(i int) int { return atMost(&entries[i].Member, k.member) })
 }
 
 // insertFlat puts a new entry at rank. hash is what hashFlat returned.

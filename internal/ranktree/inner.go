@@ -53,15 +53,14 @@ func (in *inner[M, S]) search(k key[M, S]) (child int) {
 	if s[(child+1)&innerCap] != k.score || k.tie == beforeTies {
 		return child
 	}
-	for last := in.len() - 1; child < last; {
-		mid := (child + last + 1) >> 1 & innerCap
-		if k.follows(&in.members[mid], s[mid]) {
-			child = mid
-		} else {
-			last = mid - 1
-		}
+	end := in.len()
+	if s[(end-1)&innerCap] > k.score {
+		end = partition(child+1, end, func(i int) int { return bit(s[i&innerCap] <= k.score) })
 	}
-	return child
+	if k.tie == afterTies {
+		return end - 1
+	}
+	return partition(child+1, end, func(i int) int { return atMost(&in.members[i&innerCap], k.member) }) - 1
 }
 
 // unpack appends the node's branches to branches.
@@ -78,15 +77,16 @@ func (in *inner[M, S]) unpack(branches []branch[M, S]) []branch[M, S] {
 // pack replaces the node's branches and returns the entries under them.
 func (in *inner[M, S]) pack(branches []branch[M, S]) (total int) {
 	in.n = uint8(len(branches))
-	unused := branch[M, S]{separator: Entry[M, S]{Score: highest[S]()}}
-	for i := range in.children {
-		b := &unused
-		if i < len(branches) {
-			b = &branches[i]
-		}
+	for i := range branches {
+		b := &branches[i]
 		in.members[i], in.scores[i], in.children[i] = b.separator.Member, b.separator.Score, b.child
 		in.counts.set(i, total)
 		total += int(b.size)
+	}
+	clear(in.members[in.n:])
+	for i, unused := in.len(), highest[S](); i < len(in.scores); i++ {
+		in.scores[i] = unused
+		in.counts.set(i, total)
 	}
 	return total
 }

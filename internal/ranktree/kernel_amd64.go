@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/kermes/kermes/internal/inline"
 )
 
 var vectors = cpu.X86.HasAVX2
@@ -15,11 +17,13 @@ func vectorsFit[S Score]() bool { return unsafe.Sizeof(S(0)) == 8 && vectors }
 
 // countBelow returns how many of scores are below limit. It needs vectorsFit.
 func countBelow[S Score](scores *[64]S, limit S) int {
-	if S(1)/2 != 0 {
-		return countFloatsBelow(unsafe.Pointer(scores), float64(limit))
-	}
-	var zero S
-	return countIntsBelow(unsafe.Pointer(scores), uint64(limit), uint64(bit(zero-1 > 0))<<63)
+	return inline.Call(func() int {
+		if isFloat[S]() {
+			return countFloatsBelow(unsafe.Pointer(scores), float64(limit))
+		}
+		var zero S
+		return countIntsBelow(unsafe.Pointer(scores), uint64(limit), uint64(bit(zero-1 > 0))<<63)
+	})
 }
 
 //go:noescape

@@ -1,6 +1,10 @@
 package ranktree
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/kermes/kermes/internal/inline"
+)
 
 const (
 	// leafCap makes a leaf of strings and float64s fill a 1536-byte allocation.
@@ -45,10 +49,12 @@ func (l *leaf[M, S]) entry(pos int) Entry[M, S] {
 
 // position returns where slot comes in the leaf's order.
 func (l *leaf[M, S]) position(slot uint8) int {
-	if vectors {
-		return indexByte(&l.order, slot)
-	}
-	return bytes.IndexByte(l.order[:], slot)
+	return inline.Call(func() int {
+		if vectors {
+			return indexByte(&l.order, slot)
+		}
+		return bytes.IndexByte(l.order[:], slot)
+	})
 }
 
 // below returns how many of the leaf's scores are below score. It counts in two
@@ -77,15 +83,14 @@ func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	if s[o[pos]&slotMask] != k.score || k.tie == beforeTies {
 		return pos
 	}
-	for end := l.len(); pos < end; {
-		mid := (pos + end) >> 1
-		if slot := o[mid]; k.follows(&l.members[slot], s[slot&slotMask]) {
-			pos = mid + 1
-		} else {
-			end = mid
-		}
+	end := l.len()
+	if end > 0 && s[o[end-1]&slotMask] != k.score {
+		end = partition(pos, end, func(i int) int { return bit(s[o[i]&slotMask] <= k.score) })
 	}
-	return pos
+	if k.tie == afterTies {
+		return end
+	}
+	return partition(pos, end, func(i int) int { return atMost(&l.members[o[i]], k.member) })
 }
 
 // insert puts an entry at pos in a leaf that has room, and returns its slot.

@@ -17,11 +17,22 @@ func (t *Tree[M, S]) Score(member M) (score S, ok bool) {
 // Rank returns how many entries come before member.
 func (t *Tree[M, S]) Rank(member M) (rank int, ok bool) {
 	if b := t.big; b != nil {
-		l, r := b.find(b.hasher.Hash(member), member)
-		if l == nil {
-			return 0, false
+		// Ranking the likely entry before comparing its member leaves the last
+		// cache miss at the very end, where the caller's next steps overlap it.
+		hash := b.hasher.Hash(member)
+		if found := b.index.Look(hash); found >= 0 {
+			r := ref(found)
+			if l := b.leaf(r.leaf()); l != nil { // see find
+				stored := l.members[r.slot()]
+				if rank = b.before(r.leaf()) + l.position(r.slot()); equal(&stored, member) {
+					return rank, true
+				}
+			}
 		}
-		return b.rank(place{r.leaf(), l.position(r.slot())}), true
+		if l, r := b.findSlowly(hash, member); l != nil {
+			return b.rank(b.placeOf(r)), true
+		}
+		return 0, false
 	}
 	rank = t.findFlat(t.hashFlat(member), member)
 	return max(rank, 0), rank >= 0

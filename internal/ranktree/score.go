@@ -44,12 +44,14 @@ func Product[S Score](a, b S) (product S, ok bool) {
 // isFloat compiles to a constant.
 func isFloat[S Score]() bool { return S(1)/2 != 0 }
 
+var infinity = math.Inf(1)
+
 // highest returns a score that no other is above.
 func highest[S Score]() S {
 	var zero S
 	switch {
-	case isFloat[S]():
-		return S(math.Inf(1))
+	case S(1)/2 != 0:
+		return S(infinity)
 	case zero-1 > 0:
 		return zero - 1
 	}

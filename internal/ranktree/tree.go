@@ -66,6 +66,9 @@ type contents[M Member, S Score] struct {
 	fixedSeed bool
 }
 
+// An instantiation here lets importers inline this package's helpers.
+var _ Tree[string, float64]
+
 // tie says where a key goes among the entries that have its score.
 type tie uint8
 
@@ -80,11 +83,6 @@ type key[M Member, S Score] struct {
 	member M
 	score  S
 	tie    tie
-}
-
-// follows reports whether k comes after an entry whose score is k's or more.
-func (k key[M, S]) follows(member *M, score S) bool {
-	return score == k.score && (k.tie == afterTies || *member <= k.member)
 }
 
 // tie returns where an arriving entry goes.

@@ -1,0 +1,64 @@
+package ranktree
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"github.com/kermes/kermes/internal/inline"
+)
+
+// Most string members have 8 to 16 bytes. Two overlapping words cover such a
+// string, so it can be compared without a call or an unpredictable branch.
+
+// equal is *a == b.
+func equal[M Member](a *M, b M) bool {
+	return inline.Call(func() bool {
+		if unsafe.Sizeof(b) == 16 { // only a string is so large
+			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
+			if n := len(y); len(x) == n && uint(n-8) <= 8 {
+				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
+			}
+		}
+		return *a == b
+	})
+}
+
+// atMost is bit(*a <= b).
+func atMost[M Member](a *M, b M) int {
+	if unsafe.Sizeof(b) == 16 {
+		x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
+		if uint(len(x)-8) <= 8 && uint(len(y)-8) <= 8 {
+			// Subtract x from y as three digits: two words padded with zeros, and the length.
+			_, borrow := bits.Sub64(uint64(len(y)), uint64(len(x)), 0)
+			_, borrow = bits.Sub64(secondDigit(y), secondDigit(x), borrow)
+			_, borrow = bits.Sub64(bits.ReverseBytes64(word(y, 0)), bits.ReverseBytes64(word(x, 0)), borrow)
+			return int(borrow ^ 1)
+		}
+	}
+	return bit(*a <= b)
+}
+
+// secondDigit returns the bytes of s after the eighth, the first most significant.
+func secondDigit(s string) uint64 {
+	return bits.ReverseBytes64(word(s, len(s)-8)) << uint(8*(16-len(s)))
+}
+
+// word returns the eight bytes of s from at, which must be in range.
+func word(s string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+}
+
+// partition returns the first position in [lo, hi) for which before is 0, or hi.
+// It probes three at a time and never branches on an answer, so the cache misses
+// of the probes overlap.
+func partition(lo, hi int, before func(int) int) int {
+	for lo < hi {
+		step, next := (hi-lo)>>2+1, lo
+		for i := lo + step - 1; i < hi; i += step {
+			next += step * before(i)
+		}
+		lo, hi = next, min(next+step-1, hi)
+	}
+	return lo
+}

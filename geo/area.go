@@ -1,0 +1,146 @@
+package geo
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// area is a circle or box on the sphere.
+type area struct {
+	origin
+	center                Point
+	halfWidth, halfHeight Distance // both the radius, for a circle
+	isBox                 bool
+}
+
+func newArea(center Point, q Query) area {
+	if q.isBox() {
+		return area{newOrigin(center), center, q.Width / 2, q.Height / 2, true}
+	}
+	return area{newOrigin(center), center, q.Radius, q.Radius, false}
+}
+
+// measure returns how far p is from the center, if it is inside.
+func (a *area) measure(p Point) (d Distance, inside bool) {
+	if a.isBox && (a.northing(p) > a.halfHeight || a.easting(p) > a.halfWidth) {
+		return 0, false
+	}
+	d = a.distance(p)
+	return d, a.isBox || d <= a.halfWidth
+}
+
+// bounds is a rectangle of slices, ends included. Across the date line, west
+// is negative or east is past the last slice. A side that reaches the rim ends
+// at axisSlices or more.
+type bounds struct{ west, east, south, north int }
+
+// bounds returns a rectangle that holds a, with half a slice to spare for rounding.
+func (a *area) bounds() bounds {
+	height := min(float64(a.halfHeight)/earthRadius, math.Pi)
+	width := min(float64(a.halfWidth)/earthRadius, math.Pi)
+	const almostOne = 1 - 1e-6 // beyond it, asin is too steep to trust
+	lonReach := math.Pi
+	if a.isBox {
+		// A box spans the most longitude on its side nearest to a pole.
+		if ratio := sin(width/2) / cos(min(math.Abs(a.lat)+height, radians(MaxLat))); ratio < almostOne {
+			lonReach = 2 * asin(ratio)
+		}
+	} else if ratio := sin(width) / a.cosLat; ratio < almostOne && width < halfPi {
+		lonReach = asin(ratio)
+	}
+	var b bounds
+	b.west, b.east = span(a.center.Lon, lonReach, MaxLon)
+	b.south, b.north = span(a.center.Lat, height, MaxLat)
+	if b.east-b.west >= axisSlices {
+		b.west, b.east = 0, axisSlices
+	}
+	return b
+}
+
+// span returns the slices within an angle, in radians, of a coordinate.
+func span(degrees, angle, limit float64) (lo, hi int) {
+	at, reach := int(slice(degrees, limit)), int(angle/radians(2*limit)*axisSlices)+1
+	return at - reach, at + reach
+}
+
+func (b bounds) touchesRim() bool { return b.west <= 0 || max(b.east, b.north) >= axisSlices }
+
+// Unsorted results come in Redis's order, which also decides what Any finds.
+// Redis picks a grid whose cells are about as large as the area, and reads the
+// center's cell and then its eight neighbours, each by score. For an area that
+// nears a pole those nine can be too few, and then the others come last.
+
+// neighbours lists the steps east and north to the nine cells, in order.
+var neighbours = [...][2]int{{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}
+
+// part is what one cell has of an area's bounds.
+type part struct {
+	window
+	turn int // when it is read
+}
+
+// appendParts appends the parts of b, in the order in which they are read.
+func (a *area) appendParts(parts []part, b bounds) []part {
+	shift := axisBits - a.gridBits()
+	last, size := axisSlices>>shift-1, 1<<shift
+	homeX, homeY := int(slice(a.center.Lon, MaxLon))>>shift, int(slice(a.center.Lat, MaxLat))>>shift
+
+	firstX, lastX := b.west>>shift, b.east>>shift
+	if lastX-firstX > last { // the two ends meet in one cell
+		b.west, b.east, firstX, lastX = 0, axisSlices-1, 0, last
+	}
+	for y := max(b.south>>shift, 0); y <= min(b.north>>shift, last); y++ {
+		south, north := max(b.south, y*size), min(b.north, y*size+size-1)
+		for x := firstX; x <= lastX; x++ {
+			west, east := max(b.west, x*size)&(axisSlices-1), min(b.east, x*size+size-1)&(axisSlices-1)
+			turn := 0
+			for turn < len(neighbours) && (homeX+neighbours[turn][0]-x)&last|(homeY+neighbours[turn][1]-y)&last != 0 {
+				turn++
+			}
+			parts = append(parts, part{window{interleave(uint32(west), uint32(south)), interleave(uint32(east), uint32(north))}, turn})
+		}
+	}
+	slices.SortStableFunc(parts, func(p, q part) int { return cmp.Compare(p.turn, q.turn) })
+	return parts
+}
+
+// gridBits returns the bits per axis of the grid that Redis reads for a.
+func (a *area) gridBits() int {
+	const halfEquator = 20037726.37 // on Redis's map
+	width, height := float64(a.halfWidth), float64(a.halfHeight)
+	radius := width
+	if a.isBox {
+		radius = math.Sqrt(float64(width*width) + float64(height*height))
+	}
+	if radius == 0 {
+		return axisBits
+	}
+	n := -1
+	for ; radius < halfEquator && n < axisBits+2; radius *= 2 {
+		n++
+	}
+	if lat := math.Abs(a.center.Lat); lat > 80 {
+		n -= 2
+	} else if lat > 66 {
+		n--
+	}
+	if n = min(n, axisBits); n <= 1 {
+		return 1
+	}
+	latReach := height / earthRadius / degree
+	lonReach := width / earthRadius / cos(radians(math.Abs(a.center.Lat)+latReach)) / degree
+	if !threeCellsReach(a.center.Lon, lonReach, MaxLon, n) || !threeCellsReach(a.center.Lat, latReach, MaxLat, n) {
+		n--
+	}
+	return n
+}
+
+// threeCellsReach reports whether a coordinate's cell and the two beside it, on
+// an axis of 2^n cells that wraps around, extend reach degrees each way.
+func threeCellsReach(degrees, reach, limit float64, n int) bool {
+	shift, last := axisBits-n, 1<<n-1
+	home := int(slice(degrees, limit)) >> shift
+	lo, hi := (home-1)&last, (home+1)&last+1
+	return edge(float64(lo<<shift), limit) <= degrees-reach && degrees+reach <= edge(float64(hi<<shift), limit)
+}

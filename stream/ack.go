@@ -59,8 +59,8 @@ type NackOptions struct {
 }
 
 // Nack releases pending entries and returns how many, in O(log n) each, like
-// XNACK. They stay pending but belong to no consumer, and any claim can take
-// them at once, whatever idle time it asks for.
+// XNACK. They stay pending but belong to no consumer, and count as idle since
+// 1970, so that a claim can take them at once.
 func (g Group[T]) Nack(mode NackMode, ids ...ID) (released int, err error) {
 	return g.NackWith(NackOptions{Mode: mode}, ids...)
 }

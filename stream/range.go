@@ -15,12 +15,11 @@ func (s *Stream[T]) Backward() iter.Seq2[ID, T] { return s.RevRange(MaxID(), ID{
 
 // After yields the entries above id, like XREAD. It starts in O(log n).
 func (s *Stream[T]) After(id ID) iter.Seq2[ID, T] {
-	start, ok := id.Next()
-	end := MaxID()
-	if !ok {
-		end = ID{}
+	return func(yield func(ID, T) bool) {
+		if start, ok := id.Next(); ok {
+			s.Range(start, MaxID())(yield)
+		}
 	}
-	return s.Range(start, end)
 }
 
 // Range yields the entries from start to end inclusive, like XRANGE. It starts

@@ -143,7 +143,7 @@ func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], er
 // claimIdle takes over the longest idle entries. Deleted ones stay as they are.
 func (v *visit[T]) claimIdle(minIdle time.Duration, limit int) (out []Delivery[T]) {
 	for id, p := range v.group.ByTime {
-		if len(out) == limit || !idleFor(minIdle, p, v.now) {
+		if len(out) == limit || since(max(p.Time, 0), v.now) < minIdle {
 			break
 		}
 		if value, ok := v.log.Get(id); ok {

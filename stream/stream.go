@@ -123,3 +123,7 @@ func (s *Stream[T]) SetLastID(id ID, opts SetLastIDOptions) error {
 	s.log().SetMeta(meta)
 	return nil
 }
+
+// An instance here lets the compiler inline the helpers of internal packages
+// into the instances of packages that do not import them.
+var _ Stream[string]

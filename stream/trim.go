@@ -32,7 +32,8 @@ func MaxLen(n int) Trim { return Trim{by: byLength, maxLen: n} }
 func MinID(id ID) Trim { return Trim{by: byID, minID: id} }
 
 // Approx removes only whole blocks of entries, and at most 10,000 entries at a
-// time, like "~". That is quicker, and may keep more than was asked.
+// time, like "~". That is quicker, and may keep more than was asked. As in
+// Redis, a policy other than [KeepRefs] keeps the limit but may split a block.
 func (t Trim) Approx() Trim { return t.Limit(100 * defaultBlockSize) }
 
 // Limit is [Trim.Approx] with another limit, or with none if n is 0, like LIMIT.
@@ -67,6 +68,7 @@ func (s *Stream[T]) Trim(t Trim) (removed int, err error) {
 
 func (s *Stream[T]) trim(t Trim) (removed int) {
 	l := s.log()
+	wholeBlocks := t.approx && t.policy == KeepRefs
 	if l.GroupCount() == 0 {
 		t.policy = KeepRefs
 	}
@@ -85,7 +87,7 @@ func (s *Stream[T]) trim(t Trim) (removed int) {
 			}
 			whole = latest.Less(t.minID.raw())
 		}
-		if due == 0 || t.approx && !whole {
+		if due == 0 || wholeBlocks && !whole {
 			break
 		}
 		if t.policy == KeepRefs {

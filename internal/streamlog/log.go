@@ -94,3 +94,7 @@ func (l *Log[T]) Replace(with *Log[T]) {
 	with.version = l.version + 2 // one step would pass for a deletion
 	l.state = with.state
 }
+
+// An instance here lets the compiler inline this package's plain functions into
+// the instances of other packages.
+var _ Log[string]

@@ -1,0 +1,2 @@
+// Package streamtest compares package stream with a real Redis.
+package streamtest

@@ -24,9 +24,10 @@ func benchPersist(t *measure.Table) {
 	defer os.RemoveAll(root)
 	dir := func() string { return persistMust(os.MkdirTemp(root, "")) }
 
-	for _, size := range []int{64, 4096} {
-		persistWrites(t, measure.Row{Operation: "append", Size: size, Target: 2}, dir, persist.SyncEverySecond, 1, 1_280_000/(size+64), size)
+	for _, keys := range []int{10_000, 300_000} {
+		persistWrites(t, measure.Row{Operation: "append, keys", Size: keys, Target: 2}, dir, persist.SyncEverySecond, 1, keys, 64)
 	}
+	persistWrites(t, measure.Row{Operation: "append, bytes", Size: 4096}, dir, persist.SyncEverySecond, 1, 2000, 4096)
 	persistWrites(t, measure.Row{Operation: "append, writers", Size: 32}, dir, persist.SyncEverySecond, 32, 320, 64)
 	persistWrites(t, measure.Row{Operation: "sync always, writers", Size: 1}, dir, persist.SyncAlways, 1, 200, 64)
 	persistWrites(t, measure.Row{Operation: "sync always, writers", Size: 32, Target: 10}, dir, persist.SyncAlways, 32, 30, 64)

@@ -32,8 +32,8 @@ type Dir interface {
 	Sync() error
 }
 
-// File is an open file, safe for concurrent use. A change may be lost in a
-// power failure until Sync returns, and for good if Sync fails.
+// File is an open file, safe for concurrent use but for Close. A change may be
+// lost in a power failure until Sync returns, and for good if Sync fails.
 type File interface {
 	io.ReaderAt
 	io.WriterAt

@@ -1,0 +1,182 @@
+package keyspace
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// Key is a handle for a key of any type. Every other handle embeds one.
+type Key struct {
+	scope *engine.Scope
+	name  string
+	rules rules
+}
+
+// rules are a handle's options.
+type rules struct {
+	ttl   time.Duration
+	limit int
+	flags flags
+}
+
+type flags uint8
+
+const (
+	expiring flags = 1 << iota
+	expiringOnce
+	capped
+	cappedLowest
+	firstCome
+	lowWins
+	densePlaces
+)
+
+// In returns the handle bound to tx. It keeps its own database number and options.
+func (k Key) In(tx *Tx) Key {
+	db := k.scope.DB()
+	if k.scope = tx.core(); k.scope.DB() != db {
+		k.scope = tx.Select(db).core()
+	}
+	return k
+}
+
+// Name returns the key's name.
+func (k Key) Name() string { return k.name }
+
+func (k Key) withTTL(how flags, ttl time.Duration) Key {
+	k.rules.ttl, k.rules.flags = ttl, k.rules.flags&^(expiring|expiringOnce)|how
+	return k
+}
+
+func (k Key) withCap(how flags, n int) Key {
+	k.rules.limit, k.rules.flags = n, k.rules.flags&^(capped|cappedLowest)|how
+	return k
+}
+
+func (r *rules) has(f flags) bool { return r.flags&f != 0 }
+
+// checkWrite refuses a write that the handle itself rules out.
+func (k *Key) checkWrite() error {
+	switch r := &k.rules; {
+	case r.has(expiring|expiringOnce) && r.ttl <= 0:
+		return invalid("a handle's TTL must be positive")
+	case r.has(capped|cappedLowest) && r.limit <= 0:
+		return invalid("a handle's cap must be positive")
+	}
+	return checkLen(int64(len(k.name)))
+}
+
+// applyTTL ends a write to the handle's key.
+func (k *Key) applyTTL(slot *engine.Slot) {
+	if !k.rules.has(expiring|expiringOnce) || !slot.Exists() {
+		return
+	}
+	if _, has := slot.Value().Deadline(); !has || k.rules.has(expiring) {
+		After(k.rules.ttl).apply(slot)
+	}
+}
+
+// write runs fn as one atomic step on the key, then gives it the handle's TTL.
+// If fn returns an error, what it did is undone.
+func (k *Key) write(fn func(*engine.Slot) error) error {
+	if err := k.checkWrite(); err != nil {
+		return err
+	}
+	if !k.rules.has(expiring | expiringOnce) {
+		return ignoreUnmet(k.scope.Write(k.name, fn))
+	}
+	return ignoreUnmet(k.scope.Write(k.name, func(slot *engine.Slot) error {
+		err := fn(slot)
+		if err == nil {
+			k.applyTTL(slot)
+		}
+		return err
+	}))
+}
+
+// writeWith is write for an fn that also opens the other keys, through slot.Op.
+func (k *Key) writeWith(others []string, fn func(slot *engine.Slot) error) error {
+	if err := k.checkWrite(); err != nil {
+		return err
+	}
+	names := append(append(make([]string, 0, 8), k.name), others...)
+	return ignoreUnmet(k.scope.Run(engine.Writing, names, func(op *engine.Op) error {
+		slot := op.Key(k.name)
+		err := fn(slot)
+		if err == nil {
+			k.applyTTL(slot)
+		}
+		return err
+	}))
+}
+
+// pair is a write that takes from one handle's key and gives to another's.
+type pair struct{ from, to *Key }
+
+func (p pair) check() error {
+	if p.to.scope == nil || p.to.scope.Engine() != p.from.scope.Engine() {
+		return invalid("the handles belong to different DBs")
+	}
+	return cmp.Or(checkDatabase(p.from.scope, p.to.scope.DB()), p.from.checkWrite(), p.to.checkWrite())
+}
+
+// run opens both keys for fn, and applies both TTLs if it moved something.
+func (p pair) run(op *engine.Op, fn func(from, to *engine.Slot) (moved bool, err error)) (moved bool, err error) {
+	from, to := op.Key(p.from.name), op.KeyIn(p.to.scope.DB(), p.to.name)
+	if moved, err = fn(from, to); moved && err == nil {
+		p.from.applyTTL(from)
+		p.to.applyTTL(to)
+	}
+	return moved, err
+}
+
+// store makes the handle's key the result of an operation, which put stores. An
+// empty result removes the key.
+func store(slot *engine.Slot, size int, class engine.Class, event string, put func()) {
+	if size == 0 {
+		drop(slot)
+		return
+	}
+	put()
+	slot.Notify(class, event)
+}
+
+// inspect runs fn as a read that needs more than the key's value: the time,
+// randomness or other keys.
+func (k *Key) inspect(fn func(*engine.Op) error) error {
+	return k.scope.Run(engine.Reading, []string{k.name}, fn)
+}
+
+// lookUp opens keys for reading, and returns what as makes of each value.
+func lookUp[T any](op *engine.Op, names []string, as func(*engine.Value) (T, error)) ([]T, error) {
+	found := make([]T, len(names))
+	for i, name := range names {
+		var err error
+		if found[i], err = as(op.Look(name).Value()); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// collect reads a caller's iterator before any lock is taken. A nil one is empty.
+func collect[T any](seq iter.Seq[T]) []T {
+	if seq == nil {
+		return nil
+	}
+	return slices.Collect(seq)
+}
+
+// collectPairs is collect for pairs, which join makes into one value.
+func collectPairs[K, V, T any](seq iter.Seq2[K, V], join func(K, V) T) (all []T) {
+	if seq != nil {
+		for k, v := range seq {
+			all = append(all, join(k, v))
+		}
+	}
+	return all
+}

@@ -1,0 +1,287 @@
+package keyspace
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/kermes/kermes/hash"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// Hash is a handle for a map from fields to values.
+type Hash struct{ Key }
+
+// Pair is a name with its value: a hash's field, or a key that holds a string.
+type Pair = hash.Entry[string, string]
+
+func pairOf(name, value string) Pair { return Pair{Key: name, Value: value} }
+
+// In returns the handle bound to tx.
+func (h Hash) In(tx *Tx) Hash { return Hash{h.Key.In(tx)} }
+
+// Expiring returns a handle that sets the key's TTL on each write.
+func (h Hash) Expiring(ttl time.Duration) Hash { return Hash{h.withTTL(expiring, ttl)} }
+
+// ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
+func (h Hash) ExpiringOnce(ttl time.Duration) Hash { return Hash{h.withTTL(expiringOnce, ttl)} }
+
+func (h *Hash) read(fn func(*engine.Fields)) error {
+	return h.scope.Read(h.name, func(v *engine.Value) error {
+		fields, err := v.Hash()
+		if err == nil {
+			fn(fields)
+		}
+		return err
+	})
+}
+
+func (h *Hash) edit(fn func(engine.Hash) error) error {
+	return h.write(func(slot *engine.Slot) error {
+		e, err := slot.Hash()
+		if err != nil {
+			return err
+		}
+		return fn(e)
+	})
+}
+
+// Len returns the number of fields. Redis: HLEN.
+func (h Hash) Len() (n int, err error) {
+	err = h.read(func(fields *engine.Fields) { n = fields.Len() })
+	return n, err
+}
+
+// Get returns a field's value. Redis: HGET, HSTRLEN.
+func (h Hash) Get(field string) (value string, ok bool, err error) {
+	err = h.read(func(fields *engine.Fields) { value, ok = fields.Get(field) })
+	return value, ok, err
+}
+
+// GetMany returns the value of each field. Redis: HMGET.
+func (h Hash) GetMany(names ...string) (values []Maybe[string], err error) {
+	err = h.read(func(fields *engine.Fields) { values = each(names, fields.Get) })
+	return values, err
+}
+
+// each looks every name up.
+func each[T any](names []string, get func(string) (T, bool)) []Maybe[T] {
+	found := make([]Maybe[T], len(names))
+	for i, name := range names {
+		found[i] = maybe(get(name))
+	}
+	return found
+}
+
+// Contains reports whether the field is there. Redis: HEXISTS.
+func (h Hash) Contains(field string) (ok bool, err error) {
+	_, ok, err = h.Get(field)
+	return ok, err
+}
+
+// All returns the fields with their values. Those of a small hash come in the
+// order in which they were added. Redis: HGETALL.
+func (h Hash) All() (all []Pair, err error) {
+	err = h.read(func(fields *engine.Fields) {
+		all = make([]Pair, 0, fields.Len())
+		for field, value := range fields.All() {
+			all = append(all, pairOf(field, value))
+		}
+	})
+	return all, err
+}
+
+// Map is All as a Go map.
+func (h Hash) Map() (all map[string]string, err error) {
+	err = h.read(func(fields *engine.Fields) {
+		all = make(map[string]string, fields.Len())
+		maps.Insert(all, fields.All())
+	})
+	return all, err
+}
+
+// Keys returns the fields, in the order of All. Redis: HKEYS.
+func (h Hash) Keys() (names []string, err error) {
+	err = h.read(func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
+	return names, err
+}
+
+// Values returns the values, in the order of All. Redis: HVALS.
+func (h Hash) Values() (values []string, err error) {
+	err = h.read(func(fields *engine.Fields) {
+		values = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Values())
+	})
+	return values, err
+}
+
+// Scan is [Scope.Scan] for fields. Redis: HSCAN.
+func (h Hash) Scan(cursor uint64, options ScanOptions) (page []Pair, next uint64, err error) {
+	err = h.read(func(fields *engine.Fields) {
+		next = fields.Scan(cursor, options.count(), func(field, value string) { page = append(page, pairOf(field, value)) })
+	})
+	return slices.DeleteFunc(page, func(p Pair) bool { return !options.matches(p.Key) }), next, err
+}
+
+// Random returns a field chosen uniformly. Redis: HRANDFIELD.
+func (h Hash) Random() (Pair, bool, error) { return first(h.Choices(1)) }
+
+// Sample returns n different fields, or all if there are fewer. Redis: HRANDFIELD
+// with a positive count.
+func (h Hash) Sample(n int) ([]Pair, error) {
+	return pick(&h.Key, (*engine.Value).Hash, n, (*engine.Fields).Sample)
+}
+
+// Choices returns n fields, up to [MaxChoices], which may repeat. Redis: HRANDFIELD
+// with a negative count.
+func (h Hash) Choices(n int) ([]Pair, error) {
+	if err := checkChoices(n); err != nil {
+		return nil, err
+	}
+	return pick(&h.Key, (*engine.Value).Hash, n, func(fields *engine.Fields, n int, rng *random) []Pair {
+		return collectPairs(fields.Choices(n, rng), pairOf)
+	})
+}
+
+// Set gives a field a value and no deadline, and reports whether the field is new.
+// Redis: HSET.
+func (h Hash) Set(field, value string) (added bool, err error) {
+	n, err := h.SetMany(pairOf(field, value))
+	return n == 1, err
+}
+
+// SetMany is Set for several fields, and returns how many are new. Redis: HSET, HMSET.
+func (h Hash) SetMany(fields ...Pair) (added int, err error) {
+	err = h.edit(func(e engine.Hash) (err error) {
+		added, err = setFields(e, fields, false)
+		return err
+	})
+	return orZero(added, err)
+}
+
+// SetAll is SetMany from an iterator, which it reads to its end first.
+func (h Hash) SetAll(seq iter.Seq2[string, string]) (added int, err error) {
+	return h.SetMany(collectPairs(seq, pairOf)...)
+}
+
+func setFields(e engine.Hash, fields []Pair, keepTTL bool) (added int, err error) {
+	for _, field := range fields {
+		if err := checkLens(field.Key, field.Value); err != nil {
+			return 0, err
+		}
+		if e.Put(field.Key, field.Value) {
+			added++
+		} else if !keepTTL {
+			e.PersistMember(field.Key)
+		}
+	}
+	if len(fields) > 0 {
+		e.Notify(engine.ClassHash, "hset")
+	}
+	return added, nil
+}
+
+// SetIfAbsent is Set for a field that is not there. Redis: HSETNX.
+func (h Hash) SetIfAbsent(field, value string) (added bool, err error) {
+	return h.SetWith(SetManyOptions{If: IfAbsent()}, pairOf(field, value))
+}
+
+// SetWith sets all of the fields or none, and reports which. The expiry is the
+// fields' own. Redis: HSETEX.
+func (h Hash) SetWith(options SetManyOptions, fields ...Pair) (written bool, err error) {
+	if err := options.check(); err != nil {
+		return false, err
+	}
+	err = h.edit(func(e engine.Hash) error {
+		if !options.If.allowsAll(fields, e.Contains) {
+			return errUnmet
+		}
+		written = true
+		_, timed := options.Expiry.deadline(e.Op())
+		if _, err := setFields(e, fields, timed || options.Expiry == KeepTTL()); err != nil || !timed {
+			return err
+		}
+		options.Expiry.applyToMembers(e.Members, Always, namesOf(fields))
+		return nil
+	})
+	return orZero(written, err)
+}
+
+func namesOf(pairs []Pair) []string {
+	names := make([]string, len(pairs))
+	for i, pair := range pairs {
+		names[i] = pair.Key
+	}
+	return names
+}
+
+// GetAndExpire is GetMany, and changes the fields' deadlines. Redis: HGETEX.
+func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[string], err error) {
+	err = h.edit(func(e engine.Hash) error {
+		values = each(fields, e.Data().Get)
+		expiry.applyToMembers(e.Members, Always, fields)
+		return nil
+	})
+	return orZero(values, err)
+}
+
+// Delete removes fields, and returns how many were there. Redis: HDEL.
+func (h Hash) Delete(fields ...string) (deleted int, err error) {
+	err = h.edit(func(e engine.Hash) error {
+		deleted = removeMembers(e.Members, fields, engine.ClassHash, "hdel")
+		return nil
+	})
+	return orZero(deleted, err)
+}
+
+// Take removes fields, and returns the value that each had. Redis: HGETDEL.
+func (h Hash) Take(fields ...string) (values []Maybe[string], err error) {
+	err = h.edit(func(e engine.Hash) error {
+		values = each(fields, func(field string) (string, bool) {
+			value, _ := e.Data().Get(field)
+			return value, e.Remove(field)
+		})
+		if slices.ContainsFunc(values, func(v Maybe[string]) bool { return v.OK }) {
+			e.Notify(engine.ClassHash, "hdel")
+		}
+		return nil
+	})
+	return orZero(values, err)
+}
+
+// Incr is [Str.Incr] for a field. Redis: HINCRBY.
+func (h Hash) Incr(field string, delta int64) (sum int64, err error) {
+	err = h.rewrite(field, "hincrby", func(old Maybe[string]) (text string, err error) {
+		sum, err = addInts(old, delta)
+		return formatInt(sum), err
+	})
+	return orZero(sum, err)
+}
+
+// IncrFloat is [Str.IncrFloat] for a field. Redis: HINCRBYFLOAT.
+func (h Hash) IncrFloat(field string, delta float64) (float64, error) {
+	return parseSum(h.IncrDecimal(field, formatFloat(delta)))
+}
+
+// IncrDecimal is [Str.IncrDecimal] for a field. Redis: HINCRBYFLOAT.
+func (h Hash) IncrDecimal(field, delta string) (sum string, err error) {
+	err = h.rewrite(field, "hincrbyfloat", func(old Maybe[string]) (_ string, err error) {
+		sum, err = addDecimals(old, delta)
+		return sum, err
+	})
+	return orZero(sum, err)
+}
+
+func (h *Hash) rewrite(field, event string, fn func(old Maybe[string]) (string, error)) error {
+	if err := checkLens(field); err != nil {
+		return err
+	}
+	return h.edit(func(e engine.Hash) error {
+		text, err := fn(maybe(e.Data().Get(field)))
+		if err == nil {
+			e.Put(field, text)
+			e.Notify(engine.ClassHash, event)
+		}
+		return err
+	})
+}

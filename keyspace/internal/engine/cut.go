@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"iter"
+
+	"github.com/kermes/kermes/internal/table"
+)
+
+// Cut is the engine's data at one instant. Reading it takes no lock, and writers
+// go on meanwhile. Until Close, they copy what they would overwrite.
+type Cut struct {
+	engine *Engine
+	// Time is the instant, in Unix milliseconds. Keys and members that were due
+	// by then, but not yet removed, are in the Cut.
+	Time  int64
+	Parts []CutPart
+}
+
+// CutPart is some of the keys of one database.
+type CutPart struct {
+	DB, Shard int
+	keys      *table.Table[string, Value]
+}
+
+// Cut fixes the present instant. The Op must be exclusive and have changed
+// nothing, since a rollback would write to what the Cut reads.
+func (op *Op) Cut() *Cut {
+	e := op.engine
+	cut := &Cut{engine: e}
+	for i := range shardCount {
+		for db, part := range op.shard(i).parts {
+			if part.len() > 0 {
+				cut.Parts = append(cut.Parts, CutPart{db, i, part.keys.Clone()})
+			}
+		}
+	}
+	cut.Time = op.Now()
+	e.epoch++
+	e.openCuts.Add(1)
+	return cut
+}
+
+// Close ends the Cut. Nothing read from it may be used afterwards.
+func (c *Cut) Close() {
+	c.Parts = nil
+	c.engine.openCuts.Add(-1)
+}
+
+// Len returns how many keys the part has.
+func (p *CutPart) Len() int { return p.keys.Len() }
+
+// All yields the part's keys and values.
+func (p *CutPart) All() iter.Seq2[string, *Value] {
+	return func(yield func(string, *Value) bool) {
+		for pos := range p.keys.Len() {
+			if entry := p.keys.At(pos); !yield(entry.Key, &entry.Value) {
+				return
+			}
+		}
+	}
+}

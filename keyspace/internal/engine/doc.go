@@ -1,0 +1,31 @@
+// Package engine holds a keyspace's data, and is the one place where it changes.
+//
+// # Layout
+//
+// A key belongs to one of 64 shards, by a fixed hash of its name. A shard has a
+// mutex and one partition for each numbered database. A partition is a
+// dictionary from names to [Value]s, and a timetable of their deadlines.
+//
+// # Operations
+//
+// Everything runs as an [Op], started by a method of [Scope]. An Op either holds
+// the locks of the keys that it named, or is exclusive and may touch anything.
+// It opens a key as a [Slot], which first removes whatever has expired.
+//
+// A Slot, and the editor of each type, offer the effects: the small, fixed set
+// of ways in which data can change. Each effect does three things in one
+// function: it changes the data, pushes a record that undoes it, and appends its
+// outcome to the Op's log record. Replay calls the same functions.
+//
+// An Op that returns an error, panics, outgrows the memory limit or can't be
+// logged is undone, so its code may change data first and check later. One that
+// succeeds is logged as one record, while it holds its locks, and only then told
+// to watchers, observers and waiters. A transaction is an exclusive Op with
+// others nested in it, each of which can be undone alone.
+//
+// # Snapshots
+//
+// A [Cut] clones the dictionaries, which is cheap, and starts a new epoch. While
+// any Cut is open, a container from an earlier epoch is cloned before its first
+// write, so the Cut's reader sees one instant and takes no lock.
+package engine

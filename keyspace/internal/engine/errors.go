@@ -1,0 +1,17 @@
+package engine
+
+import "errors"
+
+// The keyspace package exports and documents these.
+var (
+	ErrWrongType   = errors.New("keyspace: the key holds another type of value")
+	ErrClosed      = errors.New("keyspace: the database is closed")
+	ErrTxDone      = errors.New("keyspace: the transaction has ended")
+	ErrReadOnly    = errors.New("keyspace: writes are not allowed here")
+	ErrNoDatabase  = errors.New("keyspace: the database number is out of range")
+	ErrOutOfMemory = errors.New("keyspace: the write would pass the memory limit")
+)
+
+// errAbandoned is the outcome of an Op whose function panicked or ended its
+// goroutine. No caller sees it.
+var errAbandoned = errors.New("keyspace: the operation did not return")

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"math/bits"
+	"strings"
+)
+
+const (
+	// keyOverhead is a key's share of the dictionary and the timetable.
+	keyOverhead = 80
+	// objectOverhead is the size of an object.
+	objectOverhead = 48
+)
+
+// Own copies a string that is about to be stored. The caller's may be a small
+// part of a large buffer, which it would otherwise keep alive and uncounted.
+func Own(s string) string { return strings.Clone(s) }
+
+// textSize estimates the heap bytes of a string, with the allocator's rounding.
+func textSize(s string) int64 {
+	n := uint64(len(s))
+	step := uint64(8)
+	if n > 32 {
+		step = min(max(16, uint64(1)<<bits.Len64(n)/16), 8192)
+	}
+	return int64((n + step - 1) &^ (step - 1))
+}
+
+func keySize(name string, v *Value) int64 { return keyOverhead + textSize(name) + v.size() }
+
+func (v *Value) size() int64 {
+	if v.object != nil {
+		return v.object.size
+	}
+	return textSize(v.text)
+}
+
+func (o *object) measure() int64 {
+	return objectOverhead + int64(o.data.footprint()) + o.payload + o.deadlines.size()
+}
+
+// Size returns the bytes that the key is accounted at, or 0 if it is missing.
+func (s *Slot) Size() int64 {
+	if v := s.Value(); v != nil {
+		return keySize(s.name, v)
+	}
+	return 0
+}
+
+// fits reports whether the memory limit allows what the Op did since start.
+// Where eviction can make room afterwards, it does.
+func (op *Op) fits(start *savepoint) bool {
+	e := op.engine
+	limit := e.settings.MemoryLimit
+	if op.grown <= start.grown || op.replaying || e.used.Load()+op.grown <= limit {
+		return true
+	}
+	if e.settings.Policy == NoEviction || e.starved.Load() || op.grown > limit {
+		return false
+	}
+	for _, slot := range op.slots[start.slots:] {
+		if slot.changed && slot.Size() > limit {
+			return false // it would push out every key, and then itself
+		}
+	}
+	return true
+}

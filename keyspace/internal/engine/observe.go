@@ -1,0 +1,146 @@
+package engine
+
+import "slices"
+
+// Class is a set of kinds of event, as in Redis's notify-keyspace-events.
+type Class uint16
+
+// The classes.
+const (
+	ClassGeneric Class = 1 << iota
+	ClassString
+	ClassList
+	ClassSet
+	ClassHash
+	ClassZSet
+	ClassStream
+	ClassExpired
+	ClassEvicted
+	ClassMiss
+	ClassNew
+	ClassOverwritten
+	ClassTypeChanged
+
+	// ClassChanges is what Redis calls A: every change, once.
+	ClassChanges = ClassMiss - 1
+)
+
+// Event is something that happened to a key, under Redis's name for it.
+type Event struct {
+	Class Class
+	Name  string
+	DB    int
+	Key   string
+}
+
+// Observer hears of what Ops did, as they commit. Its functions run under locks,
+// in many goroutines, and must be quick and use no Scope. Any may be nil.
+type Observer struct {
+	Classes Class
+	Event   func(Event)
+	Changed func(db int, key string)
+	Flushed func(db int) // or AllDatabases
+}
+
+// notice is an event, or else a function, that waits for the commit.
+type notice struct {
+	event    Event
+	atCommit func()
+}
+
+// Observe adds an observer. The Op must be
+// exclusive, and a rollback does not undo it.
+func (op *Op) Observe(o *Observer) { op.setObservers(append(op.engine.observers, o)) }
+
+// Unobserve undoes Observe, on the same terms.
+func (op *Op) Unobserve(o *Observer) {
+	op.holdAll()
+	op.setObservers(slices.DeleteFunc(op.engine.observers, func(other *Observer) bool { return other == o }))
+}
+
+func (op *Op) setObservers(observers []*Observer) {
+	op.holdAll()
+	e := op.engine
+	e.observers, e.classes = observers, 0
+	for _, o := range observers {
+		e.classes |= o.Classes
+	}
+}
+
+// Notify raises an event on the key, if the Op commits.
+func (s *Slot) Notify(class Class, name string) {
+	if s.op.engine.classes&class != 0 {
+		s.raise(class, name)
+	}
+}
+
+func (s *Slot) raise(class Class, name string) {
+	s.op.addNotice(notice{event: Event{class, name, s.db, Own(s.name)}})
+}
+
+// AtCommit runs fn, in order with the events, if the Op commits. The rules for
+// an Observer's functions hold for it.
+func (op *Op) AtCommit(fn func()) { op.addNotice(notice{atCommit: fn}) }
+
+func (op *Op) addNotice(n notice) { op.notices = append(op.notices, n) }
+
+// announce tells everyone who listens what the Op did.
+func (op *Op) announce() {
+	observers := op.engine.observers
+	for _, slot := range op.slots {
+		if !slot.changed {
+			if slot.regrouped {
+				slot.shard.changes++
+				op.wake(slot.shard.listeners[keyID{slot.db, slot.name}])
+			}
+			continue
+		}
+		slot.shard.changes++
+		if len(slot.shard.listeners) > 0 {
+			op.alert(slot.shard.listeners[keyID{slot.db, slot.name}], true)
+		}
+		for _, o := range observers {
+			if o.Changed != nil {
+				o.Changed(slot.db, slot.name)
+			}
+		}
+	}
+	for i := range op.notices {
+		n := &op.notices[i]
+		if n.atCommit != nil {
+			n.atCommit()
+			continue
+		}
+		for _, o := range observers {
+			if o.Classes&n.event.Class != 0 {
+				o.Event(n.event)
+			}
+		}
+	}
+}
+
+// announceExchange tells that a database, which held old, was flushed or swapped.
+func (op *Op) announceExchange(db int, old *database) {
+	for i, part := range old {
+		sh := op.shard(i)
+		sh.changes += uint64(part.len())
+		for key, l := range sh.listeners {
+			if key.db == db {
+				_, before := part.find(key.name)
+				_, after := sh.existing(db).find(key.name)
+				op.alert(l, before != nil || after != nil)
+			}
+		}
+	}
+}
+
+// AllDatabases stands for every database's number.
+const AllDatabases = -1
+
+func (op *Op) announceFlush(db int) {
+	for _, o := range op.engine.observers {
+		if o.Flushed != nil {
+			o.Flushed(db)
+		}
+	}
+}

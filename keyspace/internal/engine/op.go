@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"math/rand/v2"
+
+	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/streamlog"
+)
+
+// Op is one atomic operation in progress. It and its Slots are valid only until
+// its function returns.
+type Op struct {
+	engine *Engine
+	held   shardSet
+	db     int
+	now    int64
+	hasNow bool
+	// replaying applies recorded effects: nothing expires, and no limit holds.
+	replaying bool
+
+	slots []*Slot // the open ones; those past the length wait to be reused
+	undo  []change
+	grown int64 // accounted bytes gained
+
+	journal streamlog.Journal[string] // what undo records of streams point into
+	record  codec.Writer
+	logged  *Slot // the key that the record's next effect applies to
+	notices []notice
+	ready   []keyID // keys whose waiters may now be served
+
+	id  int // the shard that lends it, or shardCount
+	rng *rand.Rand
+}
+
+// change undoes one effect. What the fields hold is up to its revert function.
+type change struct {
+	revert func(*change)
+	slot   *Slot
+	object *object
+	member string
+	text   string
+	index  int
+	number int64
+	stamp  uint64
+}
+
+// savepoint is how far an Op had come.
+type savepoint struct {
+	slots, undo, record, notices int
+	grown                        int64
+}
+
+// What an Op keeps for reuse, so that one huge operation pins no memory.
+const (
+	keptChanges     = 256
+	keptRecordBytes = 32 << 10
+	// There is one exclusive Op, and batches go through it.
+	exclusiveKeepsMore = 16
+)
+
+// DB returns the number of the Op's database.
+func (op *Op) DB() int { return op.db }
+
+// Rand returns the source of the Op's random choices.
+func (op *Op) Rand() *rand.Rand {
+	if op.rng == nil {
+		op.rng = rand.New(rand.NewPCG(op.engine.seed, uint64(op.id)))
+	}
+	return op.rng
+}
+
+// remember pushes a change for the caller to fill in.
+func (op *Op) remember(revert func(*change)) *change {
+	n := len(op.undo)
+	if n < cap(op.undo) {
+		op.undo = op.undo[:n+1] // cleared when it was dropped
+	} else {
+		op.undo = append(op.undo, change{})
+	}
+	c := &op.undo[n]
+	c.revert = revert
+	return c
+}
+
+func (op *Op) savepoint() savepoint {
+	return savepoint{len(op.slots), len(op.undo), len(op.record.Buffered()), len(op.notices), op.grown}
+}
+
+// conclude keeps what was done since start, or undoes it if outcome is an error
+// or there is no room for it.
+func (op *Op) conclude(start *savepoint, access Access, outcome error) error {
+	if outcome == nil && len(op.undo) > start.undo {
+		for _, slot := range op.slots[start.slots:] {
+			if slot.unsettled {
+				slot.DropIfEmpty()
+				slot.settle()
+			}
+		}
+		if op.engine.settings.MemoryLimit > 0 && access == Writing && !op.fits(start) {
+			outcome = ErrOutOfMemory
+		}
+	}
+	if outcome != nil {
+		op.rollback(start)
+	}
+	return outcome
+}
+
+func (op *Op) rollback(to *savepoint) {
+	for i := len(op.undo) - 1; i >= to.undo; i-- {
+		c := &op.undo[i]
+		c.revert(c)
+	}
+	for _, slot := range op.slots[to.slots:] {
+		slot.settle()
+	}
+	op.forget(to)
+}
+
+// forget drops the Op's memory of what came after a savepoint.
+func (op *Op) forget(to *savepoint) {
+	for i := to.undo; i < len(op.undo); i++ {
+		op.undo[i] = change{}
+	}
+	op.undo = op.undo[:to.undo]
+	for _, slot := range op.slots[to.slots:] {
+		*slot = Slot{}
+	}
+	op.slots = op.slots[:to.slots]
+	if len(op.notices) > to.notices {
+		clear(op.notices[to.notices:])
+		op.notices = op.notices[:to.notices]
+	}
+	op.record.Truncate(to.record)
+	op.logged = nil
+}
+
+// releaseUnchanged frees the slots that a nested Op only read, so that a long
+// transaction's memory follows its writes.
+func (op *Op) releaseUnchanged(from int) {
+	n := len(op.slots)
+	for ; n > from && !op.slots[n-1].remembered; n-- {
+		*op.slots[n-1] = Slot{}
+	}
+	op.slots = op.slots[:n]
+}
+
+// commit concludes the Op's work, logs it and makes it known. The Op keeps its
+// locks, and is ready for more. The position is 0 if there is nothing to await.
+func (op *Op) commit(access Access, outcome error) (position uint64, err error) {
+	var start savepoint
+	e := op.engine
+	err = op.conclude(&start, access, outcome)
+	if record := op.record.Buffered(); len(record) > 0 {
+		if position, err = e.settings.Log.Append(record); err != nil {
+			op.rollback(&start)
+		}
+		if access != Writing {
+			position = 0
+		}
+		if access == Reading {
+			err = nil
+		}
+	}
+	if len(op.undo) > 0 || len(op.notices) > 0 {
+		op.announce()
+	}
+	if e.settings.MemoryLimit > 0 && op.grown != 0 {
+		e.used.Add(op.grown)
+	}
+	op.grown, op.hasNow = 0, false
+	op.forget(&start)
+	op.shed()
+	return position, err
+}
+
+func (op *Op) shed() {
+	if op.journal.Len() > 0 {
+		op.journal.Reset()
+	}
+	scale := 1
+	if op.isExclusive() {
+		scale = exclusiveKeepsMore
+	}
+	if max(cap(op.undo), cap(op.slots), cap(op.notices)) > keptChanges*scale {
+		op.undo, op.slots, op.notices = nil, nil, nil
+	}
+	if cap(op.record.Buffered()) > keptRecordBytes*scale {
+		op.record = codec.Writer{}
+	}
+}
+
+// end commits the Op, releases its locks, and does what had to wait for that.
+func (op *Op) end(access Access, outcome error) error {
+	e := op.engine
+	position, err := op.commit(access, outcome)
+	var ready []keyID
+	if len(op.ready) > 0 {
+		if op.isExclusive() {
+			op.serveWaiters()
+		}
+		ready, op.ready = op.ready, nil
+	}
+	log := e.settings.Log
+	overLimit := e.settings.MemoryLimit > 0 && access == Writing && e.mustEvict()
+	op.unlock()
+
+	if len(ready) > 0 {
+		e.serveWaiters(ready)
+	}
+	if overLimit {
+		e.evict()
+	}
+	if position != 0 {
+		return log.Await(position)
+	}
+	return err
+}

@@ -1,0 +1,113 @@
+package engine
+
+import "github.com/kermes/kermes/internal/table"
+
+// partition is the keys of one database in one shard.
+type partition struct {
+	keys table.Table[string, Value]
+	// version moves whenever a position or pointer into keys may have.
+	version   uint64
+	size      int64 // accounted bytes
+	expiring  int   // keys with a deadline of their own
+	timetable timetable
+}
+
+// partition returns the shard's part of a database, which it creates if need be.
+func (sh *shard) partition(db int) *partition {
+	if db < len(sh.parts) && sh.parts[db] != nil {
+		return sh.parts[db]
+	}
+	part := new(partition)
+	sh.exchange(db, part)
+	return part
+}
+
+// existing is partition, but returns nil rather than create one.
+func (sh *shard) existing(db int) *partition {
+	if db < len(sh.parts) {
+		return sh.parts[db]
+	}
+	return nil
+}
+
+// exchange installs part, which may be nil, and returns what was there.
+func (sh *shard) exchange(db int, part *partition) *partition {
+	old := sh.existing(db)
+	if part == old {
+		return old
+	}
+	if db >= len(sh.parts) {
+		sh.parts = append(sh.parts, make([]*partition, db+1-len(sh.parts))...)
+	}
+	sh.parts[db] = part
+	return old
+}
+
+// find returns a key's position and value, expired or not, or else -1 and nil.
+func (p *partition) find(name string) (int, *Value) {
+	if p == nil {
+		return -1, nil
+	}
+	entry, pos := p.keys.Lookup(name)
+	if entry == nil {
+		return -1, nil
+	}
+	return pos, &entry.Value
+}
+
+func (p *partition) at(pos int) (string, *Value) {
+	entry := p.keys.At(pos)
+	return entry.Key, &entry.Value
+}
+
+func (p *partition) len() int {
+	if p == nil {
+		return 0
+	}
+	return p.keys.Len()
+}
+
+// insert adds a key that is missing. What was at pos moves to the end, so that
+// it is the exact inverse of remove and a rollback disturbs no cursor.
+func (p *partition) insert(pos int, name string, v *Value) (grown int64) {
+	p.timetable.move(pos, p.keys.Len())
+	p.keys.SwapInsertAt(pos, name, *v)
+	return p.count(name, v, +1)
+}
+
+func (p *partition) remove(pos int) (grown int64) {
+	name, v := p.at(pos)
+	grown = p.count(name, v, -1)
+	p.keys.SwapDeleteAt(pos)
+	p.timetable.cancel(pos)
+	p.timetable.move(p.keys.Len(), pos)
+	p.timetable.shrink(p.keys.Len())
+	return grown
+}
+
+// replace overwrites the value at pos, and returns where it now lives.
+func (p *partition) replace(pos int, v *Value) (stored *Value, grown int64) {
+	stored = p.keys.Mutable(pos)
+	grown = v.size() - stored.size()
+	p.size += grown
+	p.expiring += v.expiring() - stored.expiring()
+	p.version++
+	*stored = *v
+	return stored, grown
+}
+
+// count adds a key to the totals, or with a sign of -1 takes it out.
+func (p *partition) count(name string, v *Value, sign int) (grown int64) {
+	grown = int64(sign) * keySize(name, v)
+	p.size += grown
+	p.expiring += sign * v.expiring()
+	p.version++
+	return grown
+}
+
+func (v *Value) expiring() int {
+	if v.deadline == never {
+		return 0
+	}
+	return 1
+}

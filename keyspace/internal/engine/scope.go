@@ -1,0 +1,157 @@
+package engine
+
+// Scope is where operations run: one numbered database, inside a transaction
+// or outside any.
+type Scope struct {
+	engine   *Engine
+	db       int
+	tx       uint64 // the transaction's number, or 0
+	readOnly bool
+}
+
+// Scope returns database 0, outside any transaction.
+func (e *Engine) Scope() Scope { return Scope{engine: e} }
+
+// Engine returns the engine that s belongs to.
+func (s *Scope) Engine() *Engine { return s.engine }
+
+// DB returns the number of s's database.
+func (s *Scope) DB() int { return s.db }
+
+// InTransaction reports whether s belongs to a transaction.
+func (s *Scope) InTransaction() bool { return s.tx != 0 }
+
+// Select returns s in another database. If there is none with that number, its
+// operations fail.
+func (s *Scope) Select(db int) Scope { return Scope{s.engine, db, s.tx, s.readOnly} }
+
+// Access says what an Op is for.
+type Access uint8
+
+const (
+	// Reading still removes what has expired. If that can't be logged, it is
+	// undone and the Op succeeds all the same.
+	Reading Access = iota
+	// Writing waits for the log's sync, and is held to the memory limit.
+	Writing
+	// tidying is expiry or eviction: it fails with the log, but does not wait.
+	tidying
+)
+
+// Run runs fn as an Op that may open the named keys, in any database.
+func (s *Scope) Run(access Access, names []string, fn func(*Op) error) error {
+	return s.run(access, shardsOf(names), fn)
+}
+
+// RunAlone runs fn as an exclusive Op, which may open any key.
+func (s *Scope) RunAlone(access Access, fn func(*Op) error) error {
+	return s.run(access, allShards, fn)
+}
+
+// Transact runs fn as a transaction, or as a part of s's that can fail alone.
+func (s *Scope) Transact(access Access, fn func(Scope) error) error {
+	return s.run(access, allShards, func(*Op) error {
+		e := s.engine
+		if s.tx == 0 {
+			e.transactions++
+			e.activeTx.Store(e.transactions)
+			defer e.activeTx.Store(0)
+		}
+		return fn(Scope{e, s.db, e.transactions, access == Reading})
+	})
+}
+
+// Now returns the time in Unix milliseconds. It stands still in a transaction.
+func (s *Scope) Now() int64 {
+	if s.tx != 0 && s.engine.activeTx.Load() == s.tx {
+		return s.engine.exclusive.Now()
+	}
+	return s.engine.nowMilli()
+}
+
+// Write runs fn as an Op on one key.
+func (s *Scope) Write(name string, fn func(*Slot) error) error {
+	i := shardOf(name)
+	return s.run(Writing, 1<<i, func(op *Op) error {
+		slot := op.open(i, s.db, name)
+		slot.touch()
+		return fn(slot)
+	})
+}
+
+// Read calls fn with a key's value, which is nil if the key is missing. It
+// counts as a hit or a miss. Unless something has to be expired or recorded
+// first, it needs no Op.
+func (s *Scope) Read(name string, fn func(*Value) error) error {
+	i := shardOf(name)
+	if s.tx == 0 {
+		if done, err := s.readDirectly(&s.engine.shards[i], name, fn); done {
+			return err
+		}
+	}
+	return s.run(Reading, 1<<i, func(op *Op) error { return fn(op.look(i, name).Value()) })
+}
+
+func (s *Scope) readDirectly(sh *shard, name string, fn func(*Value) error) (done bool, err error) {
+	e := s.engine
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	if e.gate.Load() != gateOpen || e.touches || uint(s.db) >= uint(len(sh.parts)) || sh.parts[s.db] == nil {
+		return false, nil
+	}
+	_, v := sh.parts[s.db].find(name)
+	if v == nil {
+		if e.classes&ClassMiss != 0 {
+			return false, nil
+		}
+		sh.misses++
+		return true, fn(nil)
+	}
+	if due := v.due(); due != never && due <= e.nowMilli() {
+		return false, nil
+	}
+	sh.hits++
+	return true, fn(v)
+}
+
+func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {
+	e := s.engine
+	if uint(s.db) >= uint(e.databases) {
+		return ErrNoDatabase
+	}
+	if s.tx != 0 {
+		return s.runNested(access, fn)
+	}
+	if access == Writing && e.starved.Load() {
+		e.evict() // a key may have gained a TTL since
+	}
+	op, err := e.lock(shards)
+	if err != nil {
+		return err
+	}
+	op.db = s.db
+	outcome := errAbandoned
+	defer func() { err = op.end(access, outcome) }()
+	outcome = fn(op)
+	return nil
+}
+
+func (s *Scope) runNested(access Access, fn func(*Op) error) (err error) {
+	if s.engine.activeTx.Load() != s.tx {
+		return ErrTxDone
+	}
+	if access == Writing && s.readOnly {
+		return ErrReadOnly
+	}
+	op := s.engine.exclusive
+	start, outerDB := op.savepoint(), op.db
+	op.db = s.db
+	outcome := errAbandoned
+	defer func() {
+		op.db = outerDB
+		err = op.conclude(&start, access, outcome)
+		op.releaseUnchanged(start.slots)
+	}()
+	outcome = fn(op)
+	return nil
+}

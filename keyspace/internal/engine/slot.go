@@ -1,0 +1,234 @@
+package engine
+
+import "math"
+
+// Slot is a key that an Op has opened. The key may be missing. An Op may open
+// one key twice, and each Slot sees what the other did.
+type Slot struct {
+	op    *Op
+	shard *shard
+	part  *partition
+	db    int
+	name  string
+
+	// Where the key was while the partition was at version.
+	version uint64
+	pos     int
+	value   *Value
+
+	remembered bool // an undo record points to it
+	changed    bool // in a way that users can see
+	regrouped  bool // in its stream's groups alone, which Redis shows no watcher
+	unsettled  bool // its size and deadlines may have changed
+}
+
+// Key opens a key in order to write it.
+func (op *Op) Key(name string) *Slot { return op.KeyIn(op.db, name) }
+
+// KeyIn is Key in another database, whose number the caller has checked.
+func (op *Op) KeyIn(db int, name string) *Slot {
+	slot := op.open(shardOf(name), db, name)
+	slot.touch()
+	return slot
+}
+
+// Look opens a key in order to read it, which counts as a hit or a miss.
+func (op *Op) Look(name string) *Slot { return op.look(shardOf(name), name) }
+
+// Probe is Look, but does not count as a use of the key.
+func (op *Op) Probe(name string) *Slot { return op.probe(shardOf(name), name) }
+
+// Peek opens a key, and counts nothing.
+func (op *Op) Peek(name string) *Slot { return op.open(shardOf(name), op.db, name) }
+
+func (op *Op) look(shard int, name string) *Slot {
+	slot := op.probe(shard, name)
+	slot.touch()
+	return slot
+}
+
+func (op *Op) probe(shard int, name string) *Slot {
+	slot := op.open(shard, op.db, name)
+	if slot.Value() == nil {
+		slot.shard.misses++
+		slot.Notify(ClassMiss, "keymiss")
+		return slot
+	}
+	slot.shard.hits++
+	return slot
+}
+
+func (op *Op) open(shard, db int, name string) *Slot {
+	slot := op.openAsStored(op.shard(shard), db, name)
+	if v := slot.value; v != nil && v.due() != never && !op.replaying {
+		slot.expire(math.MaxInt)
+	}
+	return slot
+}
+
+// openAsStored opens a key and leaves in it what has expired.
+func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
+	n := len(op.slots)
+	if n < cap(op.slots) {
+		op.slots = op.slots[:n+1]
+	} else {
+		op.slots = append(op.slots, nil)
+	}
+	slot := op.slots[n]
+	if slot == nil {
+		slot = new(Slot)
+		op.slots[n] = slot
+	}
+	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, sh.partition(db), db, name
+	slot.locate()
+	return slot
+}
+
+func (s *Slot) locate() {
+	s.pos, s.value = s.part.find(s.name)
+	s.version = s.part.version
+}
+
+// Op returns the Op that opened the key.
+func (s *Slot) Op() *Op { return s.op }
+
+// Name returns the key's name.
+func (s *Slot) Name() string { return s.name }
+
+// Value returns what the key holds, or nil. It is valid until the next effect
+// on any key.
+func (s *Slot) Value() *Value {
+	if s.version != s.part.version {
+		s.locate()
+	}
+	return s.value
+}
+
+// Exists reports whether the key holds anything.
+func (s *Slot) Exists() bool { return s.Value() != nil }
+
+// remember pushes a change to the key for the caller to fill in.
+func (s *Slot) remember(revert func(*change)) *change {
+	s.remembered, s.unsettled = true, true
+	c := s.op.remember(revert)
+	c.slot = s
+	return c
+}
+
+// rememberIn is remember for a change inside the key's object.
+func (s *Slot) rememberIn(o *object, revert func(*change)) *change {
+	c := s.remember(revert)
+	c.object = o
+	return c
+}
+
+// rememberValue is remember for a change that overwrites or removes v.
+func (s *Slot) rememberValue(v *Value, revert func(*change)) *change {
+	c := s.rememberIn(v.object, revert)
+	c.text, c.number, c.stamp, c.index = v.text, v.deadline, uint64(v.access), s.pos
+	return c
+}
+
+func (c *change) oldValue() Value { return Value{c.text, c.object, c.number, access(c.stamp)} }
+
+// store makes v the key's value. It can be undone, but is not logged.
+func (s *Slot) store(v *Value) {
+	if old := s.Value(); old != nil {
+		s.rememberValue(old, revertOverwrite)
+		v.access = old.access
+		s.overwrite(v)
+		return
+	}
+	s.remember(revertInsert)
+	if s.op.engine.touches {
+		v.access = s.shard.nextAccess(s.op.Now(), initialFrequency)
+	}
+	s.name = Own(s.name)
+	s.insert(s.part.len(), s.name, v)
+	s.Notify(ClassNew, "new")
+}
+
+func revertOverwrite(c *change) {
+	old := c.oldValue()
+	c.slot.pos = c.index
+	c.slot.overwrite(&old)
+}
+
+func revertInsert(c *change) {
+	part := c.slot.part
+	c.slot.op.grown += part.remove(part.len() - 1)
+}
+
+// remove takes out a key that exists. It can be undone, but is not logged.
+func (s *Slot) remove() {
+	name, v := s.part.at(s.pos)
+	s.rememberValue(v, revertRemove).member = name
+	s.op.grown += s.part.remove(s.pos)
+	s.pos, s.value, s.version = -1, nil, s.part.version
+}
+
+func revertRemove(c *change) {
+	old := c.oldValue()
+	c.slot.insert(c.index, c.member, &old)
+}
+
+func (s *Slot) insert(pos int, name string, v *Value) {
+	s.op.grown += s.part.insert(pos, name, v)
+	_, s.value = s.part.at(pos)
+	s.pos, s.version = pos, s.part.version
+}
+
+func (s *Slot) overwrite(v *Value) {
+	stored, grown := s.part.replace(s.pos, v)
+	s.op.grown += grown
+	s.value, s.version = stored, s.part.version
+}
+
+// writable returns the key's object, cloned first if a Cut may be reading it.
+func (s *Slot) writable() *object {
+	v, e := s.Value(), s.op.engine
+	if v.object.epoch != e.epoch && e.openCuts.Load() > 0 {
+		fresh := *v
+		fresh.object = v.object.clone(e.epoch)
+		s.store(&fresh)
+	}
+	return s.value.object
+}
+
+// expect fails unless the key is missing or of the given type.
+func (s *Slot) expect(want Type) error {
+	if got := s.Value().Type(); got != want && got != TypeNone {
+		return ErrWrongType
+	}
+	return nil
+}
+
+// DropIfEmpty removes a key whose last element has gone. The end of the Op does
+// that too; calling it earlier only brings its event forward.
+func (s *Slot) DropIfEmpty() {
+	if v := s.Value(); v != nil && v.object != nil && v.object.data.vanishes() {
+		s.Delete()
+		s.Notify(ClassGeneric, "del")
+	}
+}
+
+// settle brings the accounts and the timetable up to date with the value.
+func (s *Slot) settle() {
+	s.unsettled = false
+	v := s.Value()
+	if v == nil {
+		return
+	}
+	if o := v.object; o != nil {
+		grown := o.measure() - o.size
+		o.size += grown
+		s.part.size += grown
+		s.op.grown += grown
+	}
+	switch due := v.due(); {
+	case due == never:
+		s.part.timetable.cancel(s.pos)
+	case s.part.timetable.file(s.pos, due) && !s.op.replaying:
+		s.op.engine.sweepBy(due)
+	}
+}

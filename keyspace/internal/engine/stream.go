@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/streamlog"
+	"github.com/kermes/kermes/stream"
+)
+
+const effectStreamChanges = firstOwnEffect // a run of the stream's own primitive changes
+
+// Entries is the container of a stream. A payload is an entry's fields, packed.
+type Entries = stream.Stream[string]
+
+type streamData streamlog.Log[string]
+
+var noEntries streamData
+
+func (d *streamData) log() *streamlog.Log[string] { return (*streamlog.Log[string])(d) }
+func (d *streamData) valueType() Type             { return TypeStream }
+func (d *streamData) form() form                  { return formStream }
+func (d *streamData) vanishes() bool              { return false }
+func (d *streamData) footprint() int              { return d.log().Footprint() }
+func (d *streamData) clone() container            { return (*streamData)(d.log().Clone()) }
+func (d *streamData) encode(w *codec.Writer)      { d.log().Encode(w, codec.Strings) }
+
+func (d *streamData) decode(r *codec.Reader) {
+	if loaded := streamlog.Decode(r, codec.Strings); r.Err() == nil {
+		d.log().Replace(loaded)
+	}
+}
+
+func (d *streamData) weigh() (payload int64) {
+	for _, fields := range (*Entries)(d).All() {
+		payload += textSize(fields)
+	}
+	return payload
+}
+
+// Stream returns the value's entries and groups, for reading.
+func (v *Value) Stream() (*Entries, error) {
+	d, err := dataOf(v, &noEntries)
+	return (*Entries)(d), err
+}
+
+// Stream edits a stream.
+type Stream struct{ *Slot }
+
+// Stream returns the editor for a key that is a stream or missing.
+func (s *Slot) Stream() (Stream, error) { return Stream{s}, s.expect(TypeStream) }
+
+// Data returns the stream, for reading until the next effect.
+func (s Stream) Data() *Entries {
+	entries, _ := s.Value().Stream()
+	return entries
+}
+
+// Change lets fn write to the stream, which it creates if it is missing, and
+// returns the kinds of change that fn made. Whatever fn stores must be the engine's
+// to keep: see Own.
+func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err error) {
+	if !s.Exists() {
+		s.create(new(streamData))
+	}
+	o, journal := s.writable(), &s.op.journal
+	log, start := o.data.(*streamData).log(), journal.Len()
+	log.Attach(journal)
+	// Deferred, so that a panic in fn is undone too.
+	defer func() {
+		log.Attach(nil)
+		if changes := journal.Since(start); len(changes) > 0 {
+			kinds = changes.Kinds()
+			s.record(o, start, changes, kinds)
+		}
+	}()
+	return 0, fn((*Entries)(log))
+}
+
+func (s Stream) record(o *object, start int, changes streamlog.Changes[string], kinds streamlog.Kinds) {
+	c := s.rememberIn(o, revertStreamChanges)
+	c.index, c.stamp = start, uint64(len(changes))
+	for fields, sign := range changes.Payloads {
+		c.number += int64(sign) * textSize(fields)
+	}
+	o.payload += c.number
+
+	changed := s.changed || kinds&(streamlog.EntryAdded|streamlog.EntryRemoved) != 0
+	if w := s.log(effectStreamChanges); w != nil {
+		changes.Encode(w, codec.Strings)
+	}
+	s.changed, s.regrouped = changed, true
+}
+
+func revertStreamChanges(c *change) {
+	c.object.data.(*streamData).log().Undo(c.slot.op.journal.Since(c.index)[:c.stamp])
+	c.object.payload -= c.number
+}
+
+func (d *streamData) replay(s *Slot, effect effect, r *codec.Reader) {
+	if effect != effectStreamChanges {
+		s.failEffect(effect, r)
+		return
+	}
+	// A failure is left in r.
+	_, _ = Stream{s}.Change(func(entries *Entries) error {
+		(*streamData)(entries).log().Replay(r, codec.Strings)
+		return nil
+	})
+}

@@ -1,0 +1,70 @@
+package number
+
+import (
+	"math/big"
+	"strings"
+)
+
+// The 80-bit floats in which Redis does INCRBYFLOAT.
+const (
+	longPrecision   = 64
+	longMaxExponent = 16384
+	longMinExponent = -16444 // of the least denormal
+	longMaxText     = 5*1024 - 1
+	longDecimals    = 17
+)
+
+// Long is an 80-bit float. It is never NaN, and never changed once made.
+type Long struct{ f *big.Float }
+
+// ParseLong is ParseFloat for a Long.
+func ParseLong(s string) (Long, bool) {
+	if len(s) > longMaxText {
+		return Long{}, false
+	}
+	f := new(big.Float).SetPrec(longPrecision)
+	if n, ok := ParseInt(s); ok {
+		return Long{f.SetInt64(n)}, true
+	}
+	s, ok := goSyntax(s)
+	switch unsigned := strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(s, "+"), "-")); {
+	case !ok || strings.HasPrefix(s, "+-"):
+		return Long{}, false
+	case unsigned == "inf" || unsigned == "infinity":
+		return Long{f.SetInf(s[0] == '-')}, true
+	case !isHex(s) && strings.ContainsAny(unsigned, "bop"): // Go's other bases
+		return Long{}, false
+	}
+	if _, _, err := f.Parse(s, 0); err != nil || f.IsInf() || f.Sign() == 0 && !spellsZero(s) {
+		return Long{}, false
+	}
+	exponent := f.MantExp(nil)
+	return Long{f}, longMinExponent <= exponent && exponent <= longMaxExponent
+}
+
+// IsInf reports whether x is infinite.
+func (x Long) IsInf() bool { return x.f.IsInf() }
+
+// Cmp compares x with y.
+func (x Long) Cmp(y Long) int { return x.f.Cmp(y.f) }
+
+// Neg returns -x.
+func (x Long) Neg() Long { return Long{new(big.Float).Neg(x.f)} }
+
+// Add returns x + y, unless that is not finite.
+func (x Long) Add(y Long) (sum Long, ok bool) {
+	if x.IsInf() || y.IsInf() {
+		return Long{}, false
+	}
+	f := new(big.Float).SetPrec(longPrecision).Add(x.f, y.f)
+	return Long{f}, f.MantExp(nil) <= longMaxExponent
+}
+
+// String prints a finite x with up to 17 decimals, and never an exponent.
+func (x Long) String() string {
+	text := strings.TrimSuffix(strings.TrimRight(x.f.Text('f', longDecimals), "0"), ".")
+	if text == "-0" {
+		return "0"
+	}
+	return text
+}

@@ -1,0 +1,135 @@
+package keyspace
+
+import (
+	"time"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// What hashes, sets and sorted sets share: removing members, and their deadlines.
+
+// ExpireOutcome is what a change of deadline did to one member. The values are
+// Redis's replies to HEXPIRE.
+type ExpireOutcome int8
+
+// The outcomes.
+const (
+	MemberMissing ExpireOutcome = -2
+	MemberSkipped ExpireOutcome = 0 // the condition failed, or there was no deadline to remove
+	MemberChanged ExpireOutcome = 1
+	MemberDeleted ExpireOutcome = 2 // the deadline has passed
+)
+
+func (k *Key) expireMembers(t engine.Type, expiry Expiry, when ExpireIf, members []string) (outcomes []ExpireOutcome, err error) {
+	err = k.scope.Write(k.name, func(slot *engine.Slot) error {
+		m, err := slot.Members(t)
+		if err == nil {
+			outcomes = expiry.applyToMembers(m, when, members)
+		}
+		return err
+	})
+	return orZero(outcomes, err)
+}
+
+func (e Expiry) applyToMembers(m engine.Members, when ExpireIf, members []string) []ExpireOutcome {
+	outcomes := make([]ExpireOutcome, len(members))
+	next := maybe(e.deadline(m.Op()))
+	var changed, deleted bool
+	for i, member := range members {
+		switch {
+		case !m.Contains(member):
+			outcomes[i] = MemberMissing
+		case !when.allows(next, maybe(m.Value().MemberDeadline(member))):
+		case next.OK && m.ExpireMemberAt(member, next.Value), e.kind == expiryNever && m.PersistMember(member):
+			outcomes[i], changed = MemberChanged, true
+		case next.OK:
+			outcomes[i], deleted = MemberDeleted, true
+		}
+	}
+	m.NotifyDeadlines(changed && next.OK, changed && !next.OK, deleted)
+	return outcomes
+}
+
+// memberDeadlines returns each member's deadline, in the form that as gives it.
+func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op *engine.Op, at int64, has bool) T) (found []Maybe[T], err error) {
+	err = k.inspect(func(op *engine.Op) error {
+		m, err := op.Look(k.name).Members(t)
+		if err != nil {
+			return err
+		}
+		found = make([]Maybe[T], len(members))
+		for i, member := range members {
+			if m.Contains(member) {
+				at, has := m.Value().MemberDeadline(member)
+				found[i] = maybe(as(op, at, has), true)
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+func asInstant(_ *engine.Op, at int64, has bool) time.Time { return instant(at, has) }
+
+// ExpireFields changes the deadlines of fields for which the conditions hold. Set
+// clears a field's deadline, and an increment keeps it. Redis: HEXPIRE, HPEXPIRE,
+// HEXPIREAT, HPEXPIREAT, HPERSIST.
+func (h Hash) ExpireFields(expiry Expiry, when ExpireIf, fields ...string) ([]ExpireOutcome, error) {
+	return h.expireMembers(engine.TypeHash, expiry, when, fields)
+}
+
+// FieldTTLs is [Key.TTL] for each of the fields. Redis: HTTL, HPTTL.
+func (h Hash) FieldTTLs(fields ...string) ([]Maybe[time.Duration], error) {
+	return memberDeadlines(&h.Key, engine.TypeHash, fields, remaining)
+}
+
+// FieldDeadlines is [Key.Deadline] for each of the fields. Redis: HEXPIRETIME,
+// HPEXPIRETIME.
+func (h Hash) FieldDeadlines(fields ...string) ([]Maybe[time.Time], error) {
+	return memberDeadlines(&h.Key, engine.TypeHash, fields, asInstant)
+}
+
+// ExpireMembers is [Hash.ExpireFields] for members. Adding one again clears its
+// deadline.
+func (s Set) ExpireMembers(expiry Expiry, when ExpireIf, members ...string) ([]ExpireOutcome, error) {
+	return s.expireMembers(engine.TypeSet, expiry, when, members)
+}
+
+// MemberTTLs is [Key.TTL] for each of the members.
+func (s Set) MemberTTLs(members ...string) ([]Maybe[time.Duration], error) {
+	return memberDeadlines(&s.Key, engine.TypeSet, members, remaining)
+}
+
+// MemberDeadlines is [Key.Deadline] for each of the members.
+func (s Set) MemberDeadlines(members ...string) ([]Maybe[time.Time], error) {
+	return memberDeadlines(&s.Key, engine.TypeSet, members, asInstant)
+}
+
+// ExpireMembers is [Hash.ExpireFields] for members. Adding one again clears its
+// deadline, and an increment keeps it.
+func (z ZSet) ExpireMembers(expiry Expiry, when ExpireIf, members ...string) ([]ExpireOutcome, error) {
+	return z.expireMembers(engine.TypeZSet, expiry, when, members)
+}
+
+// MemberTTLs is [Key.TTL] for each of the members.
+func (z ZSet) MemberTTLs(members ...string) ([]Maybe[time.Duration], error) {
+	return memberDeadlines(&z.Key, engine.TypeZSet, members, remaining)
+}
+
+// MemberDeadlines is [Key.Deadline] for each of the members.
+func (z ZSet) MemberDeadlines(members ...string) ([]Maybe[time.Time], error) {
+	return memberDeadlines(&z.Key, engine.TypeZSet, members, asInstant)
+}
+
+// removeMembers returns how many were there, and raises one event if any was.
+func removeMembers(m engine.Members, members []string, class engine.Class, event string) (removed int) {
+	for _, member := range members {
+		if m.Remove(member) {
+			removed++
+		}
+	}
+	if removed > 0 {
+		m.Notify(class, event)
+	}
+	return removed
+}

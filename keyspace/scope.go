@@ -1,0 +1,54 @@
+package keyspace
+
+import (
+	"time"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// Scope is what a [DB] and a [Tx] have in common: the handles, and the operations
+// on several keys. A function that should work in or out of a transaction can
+// take a *Scope, as &db.Scope or &tx.Scope.
+type Scope engine.Scope
+
+func (s *Scope) core() *engine.Scope { return (*engine.Scope)(s) }
+
+// Key returns a handle for a key of any type.
+func (s *Scope) Key(name string) Key { return Key{scope: s.core(), name: name} }
+
+// Str returns a handle for a string.
+func (s *Scope) Str(name string) Str { return Str{s.Key(name)} }
+
+// List returns a handle for a list.
+func (s *Scope) List(name string) List { return List{s.Key(name)} }
+
+// Hash returns a handle for a hash.
+func (s *Scope) Hash(name string) Hash { return Hash{s.Key(name)} }
+
+// Set returns a handle for a set.
+func (s *Scope) Set(name string) Set { return Set{s.Key(name)} }
+
+// ZSet returns a handle for a sorted set.
+func (s *Scope) ZSet(name string) ZSet { return ZSet{s.Key(name)} }
+
+// Bitmap returns a handle for a string that is used as bits.
+func (s *Scope) Bitmap(name string) Bitmap { return Bitmap{s.Key(name)} }
+
+// HLL returns a handle for a string that is used as a HyperLogLog.
+func (s *Scope) HLL(name string) HLL { return HLL{s.Key(name)} }
+
+// Geo returns a handle for a sorted set that is used as a geo index.
+func (s *Scope) Geo(name string) Geo { return Geo{s.Key(name)} }
+
+// Stream returns a handle for a stream.
+func (s *Scope) Stream(name string) Stream { return Stream{s.Key(name)} }
+
+// Now returns the clock's time, to the millisecond. It stands still during a
+// transaction. Redis: TIME.
+func (s *Scope) Now() time.Time { return time.UnixMilli(s.core().Now()) }
+
+// Maybe is one result of a lookup of several things, some of which may be missing.
+type Maybe[T any] struct {
+	Value T
+	OK    bool
+}

@@ -1,0 +1,190 @@
+package keyspace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/number"
+	"github.com/kermes/kermes/list"
+)
+
+// SortOptions shape a sort. The zero value sorts the elements as numbers, ascending.
+//
+// In a pattern, the first * stands for the element: "age:*" reads a string, and
+// "user:*->age" a field of a hash. "#" is the element itself.
+type SortOptions struct {
+	By    string   // a pattern for what to sort by; one with no * leaves the order as it is
+	Get   []string // patterns for what to return for each element, in place of it
+	Alpha bool     // compare bytes, not numbers
+	Desc  bool
+
+	Offset int
+	Count  Maybe[int] // by default, or if negative, all
+}
+
+// Sort returns the elements of a list, set or sorted set in order. One that is not
+// a number is [ErrNotFloat]. With patterns that read other keys, it excludes all
+// other operations. Redis: SORT, SORT_RO.
+func (k Key) Sort(options SortOptions) (sorted []Maybe[string], err error) {
+	err = options.run(k.scope, engine.Reading, []string{k.name}, func(op *engine.Op) (err error) {
+		sorted, err = options.sort(op, k.name, false)
+		return err
+	})
+	return sorted, err
+}
+
+// StoreSorted replaces the key, whatever it holds, by the [Key.Sort] of source, with
+// what is missing as empty strings. A cap keeps the first. It returns the length.
+// Redis: SORT with STORE.
+func (l List) StoreSorted(source string, options SortOptions) (length int, err error) {
+	if err := l.checkWrite(); err != nil {
+		return 0, err
+	}
+	err = options.run(l.scope, engine.Writing, []string{l.name, source}, func(op *engine.Op) error {
+		sorted, err := options.sort(op, source, true)
+		if err != nil {
+			return err
+		}
+		if length = len(sorted); l.rules.has(capped) {
+			length = min(length, l.rules.limit)
+		}
+		elements := new(list.List[string])
+		for _, element := range sorted[:length] {
+			elements.PushBack(element.Value)
+		}
+		slot := op.Key(l.name)
+		store(slot, length, engine.ClassList, "sortstore", func() { slot.StoreList(elements) })
+		l.applyTTL(slot)
+		return nil
+	})
+	return orZero(length, err)
+}
+
+func readsOtherKeys(pattern string) bool { return strings.Contains(pattern, "*") }
+
+func (o *SortOptions) run(s *engine.Scope, access engine.Access, names []string, fn func(*engine.Op) error) error {
+	if readsOtherKeys(o.By) || slices.ContainsFunc(o.Get, readsOtherKeys) {
+		return s.RunAlone(access, fn)
+	}
+	return s.Run(access, names, fn)
+}
+
+func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[string], error) {
+	v := op.Look(name).Value()
+	elements, err := elementsOf(v)
+	if err != nil {
+		return nil, err
+	}
+	switch sorts := o.By == "" || readsOtherKeys(o.By); {
+	case !sorts && v.Type() == engine.TypeSet && storing: // what is stored should not depend on a set's order
+		o.By, o.Alpha = "", true
+		fallthrough
+	case sorts:
+		if err := o.order(op, elements); err != nil {
+			return nil, err
+		}
+	case o.Desc && v.Type() != engine.TypeSet:
+		slices.Reverse(elements)
+	}
+	elements = elements[min(max(o.Offset, 0), len(elements)):]
+	if count := o.Count.or(-1); count >= 0 {
+		elements = elements[:min(count, len(elements))]
+	}
+	if len(o.Get) == 0 {
+		o.Get = []string{"#"}
+	}
+	result := make([]Maybe[string], 0, len(elements)*len(o.Get))
+	for _, element := range elements {
+		for _, pattern := range o.Get {
+			result = append(result, maybe(lookUpPattern(op, pattern, element)))
+		}
+	}
+	return result, nil
+}
+
+func elementsOf(v *engine.Value) ([]string, error) {
+	switch v.Type() {
+	case engine.TypeSet:
+		members, err := v.Set()
+		return inRedisOrder(slices.Collect(members.All())), err
+	case engine.TypeZSet:
+		scores, err := v.ZSet()
+		return collectPairs(scores.All(), func(member string, _ float64) string { return member }), err
+	}
+	elements, err := v.List()
+	return slices.Collect(elements.Values()), err
+}
+
+type sortItem struct {
+	element string
+	by      Maybe[string]
+	score   float64
+}
+
+func (o *SortOptions) order(op *engine.Op, elements []string) error {
+	items := make([]sortItem, len(elements))
+	for i, element := range elements {
+		item := sortItem{element: element, by: maybe(lookUpPattern(op, cmp.Or(o.By, "#"), element))}
+		// Here Redis takes an empty string for 0, and skips leading spaces.
+		if text := item.by.Value; !o.Alpha && text != "" {
+			var ok bool
+			if item.score, ok = number.ParseFloat(strings.TrimLeft(text, " \t\n\v\f\r")); !ok {
+				return ErrNotFloat
+			}
+		}
+		items[i] = item
+	}
+	ascending := func(a, b sortItem) int {
+		if a.score != b.score {
+			return cmp.Compare(a.score, b.score)
+		}
+		return strings.Compare(a.element, b.element)
+	}
+	sortFunc := slices.SortFunc[[]sortItem]
+	if o.Alpha {
+		ascending = compareAlpha
+		if o.By != "" { // only then can different elements tie
+			sortFunc = slices.SortStableFunc[[]sortItem]
+		}
+	}
+	if o.Desc {
+		sortFunc(items, func(a, b sortItem) int { return ascending(b, a) })
+	} else {
+		sortFunc(items, ascending)
+	}
+	for i := range items {
+		elements[i] = items[i].element
+	}
+	return nil
+}
+
+// compareAlpha puts what is missing first.
+func compareAlpha(a, b sortItem) int {
+	switch {
+	case a.by.OK == b.by.OK:
+		return strings.Compare(a.by.Value, b.by.Value)
+	case a.by.OK:
+		return 1
+	}
+	return -1
+}
+
+// lookUpPattern reads what a pattern names for one element. A key of the wrong type
+// reads as missing.
+func lookUpPattern(op *engine.Op, pattern, element string) (value string, ok bool) {
+	if pattern == "#" {
+		return element, true
+	}
+	prefix, suffix, ok := strings.Cut(pattern, "*")
+	if !ok {
+		return "", false
+	}
+	if keySuffix, field, _ := strings.Cut(suffix, "->"); field != "" {
+		fields, _ := op.Look(prefix + element + keySuffix).Value().Hash()
+		return fields.Get(field)
+	}
+	value, ok, _ = op.Look(prefix + element + suffix).Value().Text()
+	return value, ok
+}

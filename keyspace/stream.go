@@ -1,0 +1,221 @@
+package keyspace
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/kermes/kermes/internal/streamlog"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/fields"
+	"github.com/kermes/kermes/stream"
+)
+
+// Stream is a handle for a stream: a log of entries, each a list of fields. It
+// stays when its last entry goes. Package [stream] explains IDs, trims and groups.
+type Stream struct{ Key }
+
+// In returns the handle bound to tx.
+func (s Stream) In(tx *Tx) Stream { return Stream{s.Key.In(tx)} }
+
+// Expiring returns a handle that sets the key's TTL on each write.
+func (s Stream) Expiring(ttl time.Duration) Stream { return Stream{s.withTTL(expiring, ttl)} }
+
+// ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
+func (s Stream) ExpiringOnce(ttl time.Duration) Stream { return Stream{s.withTTL(expiringOnce, ttl)} }
+
+// Capped returns a handle that keeps only the newest n entries as it adds one.
+func (s Stream) Capped(n int) Stream { return Stream{s.withCap(capped, n)} }
+
+func (s *Stream) edit(fn func(engine.Stream) error) error {
+	return s.write(func(slot *engine.Slot) error {
+		e, err := slot.Stream()
+		if err != nil {
+			return err
+		}
+		return fn(e)
+	})
+}
+
+// change runs fn on a stream that exists, or else fails with ifMissing. It raises
+// the event, if it has a name, when fn changed anything.
+func (s *Stream) change(ifMissing error, event string, fn func(entries *engine.Entries, now time.Time) error) error {
+	return s.edit(func(e engine.Stream) error {
+		if !e.Exists() {
+			return ifMissing
+		}
+		kinds, err := e.Change(func(entries *engine.Entries) error { return fn(entries, timeOf(e.Op())) })
+		if kinds != 0 && event != "" {
+			e.Notify(engine.ClassStream, event)
+		}
+		return err
+	})
+}
+
+func timeOf(op *engine.Op) time.Time { return time.UnixMilli(op.Now()) }
+
+// Add appends an entry with an ID from the clock. Redis: XADD.
+func (s Stream) Add(fields ...Pair) (stream.ID, error) {
+	id, _, err := s.AddWith(StreamAddOptions{}, fields...)
+	return id, err
+}
+
+// StreamAddOptions are the options of XADD.
+type StreamAddOptions struct {
+	// AddOptions are the container's. Its Now is the DB's to set. With a Producer
+	// and no Key, the key is a hash of the fields, as for IDMPAUTO.
+	stream.AddOptions
+	// IfExists adds nothing to a missing key, as for NOMKSTREAM.
+	IfExists bool
+}
+
+// AddWith is Add with options. If it adds nothing because the producer's key is a
+// repeat, it returns the first ID; if because the key is missing, 0-0. Redis: XADD.
+func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID, added bool, err error) {
+	packed, err := packEntry(fields)
+	if err != nil {
+		return id, false, err
+	}
+	if options.Producer != "" && options.Key == "" {
+		options.Key = contentKey(fields)
+	}
+	options.Producer, options.Key = engine.Own(options.Producer), engine.Own(options.Key)
+	err = s.edit(func(e engine.Stream) (err error) {
+		if options.IfExists && !e.Exists() {
+			return errUnmet
+		}
+		id, added, err = s.add(e, packed, options.AddOptions)
+		return err
+	})
+	if err != nil {
+		return stream.ID{}, false, err
+	}
+	return id, added, nil
+}
+
+// AddAll is Add for each entry of an iterator, which it reads to its end first.
+func (s Stream) AddAll(seq iter.Seq[[]Pair]) (ids []stream.ID, err error) {
+	var entries []string
+	if seq != nil {
+		for fields := range seq {
+			packed, err := packEntry(fields)
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, packed)
+		}
+	}
+	ids = make([]stream.ID, len(entries))
+	return orZero(ids, s.edit(func(e engine.Stream) (err error) {
+		for i := 0; i < len(entries) && err == nil; i++ {
+			ids[i], _, err = s.add(e, entries[i], stream.AddOptions{})
+		}
+		return err
+	}))
+}
+
+func (s *Stream) add(e engine.Stream, packed string, options stream.AddOptions) (id stream.ID, added bool, err error) {
+	options.Now = timeOf(e.Op())
+	kinds, err := e.Change(func(entries *engine.Entries) (err error) {
+		if id, added, err = entries.AddWith(packed, options); added && s.rules.has(capped) {
+			_, err = entries.Trim(stream.MaxLen(s.rules.limit))
+		}
+		return err
+	})
+	if added {
+		e.Notify(engine.ClassStream, "xadd")
+	}
+	if kinds&streamlog.EntryRemoved != 0 {
+		e.Notify(engine.ClassStream, "xtrim")
+	}
+	return id, added, err
+}
+
+func packEntry(pairs []Pair) (string, error) {
+	if len(pairs) == 0 {
+		return "", invalid("a stream entry needs a field")
+	}
+	if err := checkLen(fields.Size(pairs)); err != nil {
+		return "", err
+	}
+	return fields.Pack(pairs), nil
+}
+
+// contentKey hashes fields, whatever their order.
+func contentKey(pairs []Pair) string {
+	sorted := slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int {
+		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value))
+	})
+	sum := xxh3.HashString128(fields.Pack(sorted)).Bytes()
+	return string(sum[:])
+}
+
+// Delete removes entries, and returns how many were there. Redis: XDEL.
+func (s Stream) Delete(ids ...stream.ID) (deleted int, err error) {
+	outcomes, err := s.DeleteWith(stream.KeepRefs, ids...)
+	for _, outcome := range outcomes {
+		if outcome == stream.Deleted {
+			deleted++
+		}
+	}
+	return deleted, err
+}
+
+// DeleteWith removes entries under a policy for what groups refer to. Redis: XDELEX.
+func (s Stream) DeleteWith(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
+	return s.deleteEach(ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+		return entries.DeleteWith(id, policy), nil
+	})
+}
+
+func (s *Stream) deleteEach(ids []stream.ID, del func(*engine.Entries, stream.ID) (stream.Outcome, error)) ([]stream.Outcome, error) {
+	outcomes := slices.Repeat([]stream.Outcome{stream.NotFound}, len(ids))
+	return orZero(outcomes, s.edit(func(e engine.Stream) error {
+		if !e.Exists() {
+			return nil
+		}
+		kinds, err := e.Change(func(entries *engine.Entries) (err error) {
+			for i := 0; i < len(ids) && err == nil; i++ {
+				outcomes[i], err = del(entries, ids[i])
+			}
+			return err
+		})
+		if kinds&streamlog.EntryRemoved != 0 {
+			e.Notify(engine.ClassStream, "xdel")
+		}
+		return err
+	}))
+}
+
+// Trim removes old entries, and returns how many. Redis: XTRIM.
+func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
+	err = s.change(nil, "xtrim", func(entries *engine.Entries, _ time.Time) (err error) {
+		removed, err = entries.Trim(trim)
+		return err
+	})
+	return orZero(removed, err)
+}
+
+// SetLastID sets the ID that the next entry must exceed. A missing key is
+// [ErrNoKey]. Redis: XSETID.
+func (s Stream) SetLastID(id stream.ID, options stream.SetLastIDOptions) error {
+	return s.change(ErrNoKey, "xsetid", func(entries *engine.Entries, _ time.Time) error { return entries.SetLastID(id, options) })
+}
+
+// SetIdempotency sets for how long, and how many, producers' keys are remembered.
+// A missing key is [ErrNoKey]. Redis: XCFGSET.
+func (s Stream) SetIdempotency(duration time.Duration, maxKeys int) error {
+	return s.change(ErrNoKey, "", func(entries *engine.Entries, _ time.Time) error { return entries.SetIdempotency(duration, maxKeys) })
+}
+
+// RecordKey remembers that a producer's key made an entry. A missing key is
+// [ErrNoKey]. Redis: XIDMPRECORD.
+func (s Stream) RecordKey(producer, key string, id stream.ID) error {
+	return s.change(ErrNoKey, "", func(entries *engine.Entries, now time.Time) error {
+		return entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
+	})
+}

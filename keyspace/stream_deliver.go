@@ -1,0 +1,137 @@
+package keyspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/stream"
+)
+
+// Read delivers up to count new entries to the consumer, or all if count is 0. They
+// are pending until Ack. Redis: XREADGROUP with ">".
+func (g Group) Read(consumer string, count int) ([]Delivery, error) {
+	return g.ReadWith(consumer, stream.ReadOptions{Count: count})
+}
+
+// ReadWith is Read with options. Redis: XREADGROUP with ">".
+func (g Group) ReadWith(consumer string, options stream.ReadOptions) ([]Delivery, error) {
+	return only(g.reader(consumer, options, OnlyNew()).run(g.stream.scope))
+}
+
+// ReadWait is ReadWith, but waits as [Scope.ReadGroupsWait] does. Redis: XREADGROUP
+// with BLOCK.
+func (g Group) ReadWait(ctx context.Context, consumer string, options stream.ReadOptions) ([]Delivery, error) {
+	return only(g.reader(consumer, options, OnlyNew()).wait(ctx, g.stream.scope))
+}
+
+// ReadPending delivers again up to count of the entries above after that are pending
+// for the consumer, as it needs after a restart. Redis: XREADGROUP with an ID.
+func (g Group) ReadPending(consumer string, after stream.ID, count int) ([]Delivery, error) {
+	return only(g.reader(consumer, stream.ReadOptions{Count: count}, AfterID(after)).run(g.stream.scope))
+}
+
+func (g *Group) reader(consumer string, options stream.ReadOptions, start Start) *groupRead {
+	r := newGroupRead(g.name, consumer, options, []StreamCursor{{g.stream.name, start}})
+	r.handle = g.stream.Key
+	return r
+}
+
+// ReadGroups reads as a consumer of one group in each of several streams. A cursor
+// at [OnlyNew] is [Group.ReadWith], and has a batch only if it found something. One
+// at [AfterID] is [Group.ReadPending], and always has one. Redis: XREADGROUP.
+func (s *Scope) ReadGroups(group, consumer string, options stream.ReadOptions, cursors ...StreamCursor) ([]Batch[Delivery], error) {
+	return newGroupRead(group, consumer, options, cursors).run(s.core())
+}
+
+// ReadGroupsWait is ReadGroups, but waits until there is a batch or ctx ends, and
+// then returns [context.Cause]. Consumers are served in order of arrival. Removing a
+// stream or its group ends the wait with an error. In a transaction it does not
+// wait. Redis: XREADGROUP with BLOCK.
+func (s *Scope) ReadGroupsWait(ctx context.Context, group, consumer string, options stream.ReadOptions, cursors ...StreamCursor) ([]Batch[Delivery], error) {
+	return newGroupRead(group, consumer, options, cursors).wait(ctx, s.core())
+}
+
+// StreamError tells which of several streams an error is about.
+type StreamError struct {
+	Name string
+	Err  error
+}
+
+func (e *StreamError) Error() string { return fmt.Sprintf("%v: %q", e.Err, e.Name) }
+
+// Unwrap returns the error itself.
+func (e *StreamError) Unwrap() error { return e.Err }
+
+type groupRead struct {
+	group, consumer string
+	options         stream.ReadOptions
+	cursors         []StreamCursor
+	handle          Key // whose TTL applies
+	batches         []Batch[Delivery]
+}
+
+func newGroupRead(group, consumer string, options stream.ReadOptions, cursors []StreamCursor) *groupRead {
+	return &groupRead{group: group, consumer: engine.Own(consumer), options: options, cursors: slices.Clone(cursors)}
+}
+
+func (r *groupRead) check() error {
+	if len(r.cursors) == 0 || slices.ContainsFunc(r.cursors, func(c StreamCursor) bool { return c.Start.kind == startLast }) {
+		return invalid("a group's read needs streams, each at OnlyNew or AfterID")
+	}
+	return r.handle.checkWrite()
+}
+
+func (r *groupRead) run(s *engine.Scope) ([]Batch[Delivery], error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	err := s.Run(engine.Writing, streamNames(r.cursors), func(op *engine.Op) error {
+		_, err := r.try(op)
+		return err
+	})
+	return orZero(r.batches, err)
+}
+
+func (r *groupRead) wait(ctx context.Context, s *engine.Scope) ([]Batch[Delivery], error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	done, err := s.Block(ctx, engine.Wait{Keys: streamNames(r.cursors), Access: engine.Writing, Try: r.try})
+	if !done {
+		return nil, err
+	}
+	return r.batches, err
+}
+
+func (r *groupRead) try(op *engine.Op) (found bool, err error) {
+	for _, cursor := range r.cursors {
+		slot := op.Look(cursor.Name)
+		delivered, err := r.deliver(slot, cursor.Start)
+		if err != nil {
+			return false, &StreamError{cursor.Name, err}
+		}
+		if len(delivered) > 0 || cursor.Start.kind == startAfter {
+			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered)})
+			r.handle.applyTTL(slot)
+		}
+	}
+	return len(r.batches) > 0, nil
+}
+
+func (r *groupRead) deliver(slot *engine.Slot, start Start) (delivered []stream.Delivery[string], err error) {
+	e, err := slot.Stream()
+	if err != nil {
+		return nil, err
+	}
+	err = changeGroup(e, r.group, func(group stream.Group[string]) (err error) {
+		if start.kind == startNew {
+			delivered, err = group.ReadWith(r.consumer, r.options)
+		} else {
+			delivered, err = group.ReadPending(r.consumer, start.after, r.options.Count)
+		}
+		return err
+	})
+	return delivered, err
+}

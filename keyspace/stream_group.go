@@ -1,0 +1,172 @@
+package keyspace
+
+import (
+	"time"
+
+	"github.com/kermes/kermes/internal/streamlog"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/stream"
+)
+
+// Group is a handle for a stream's consumer group. Until it is created, its methods
+// return [stream.ErrNoGroup], or [ErrNoKey] if the stream is missing too.
+type Group struct {
+	stream Stream
+	name   string
+}
+
+// Delivery is an entry as a group hands it to a consumer.
+type Delivery = stream.Delivery[[]Pair]
+
+// Group returns a handle for one of the stream's consumer groups.
+func (s Stream) Group(name string) Group { return Group{s, name} }
+
+// In returns the handle bound to tx.
+func (g Group) In(tx *Tx) Group { return Group{g.stream.In(tx), g.name} }
+
+// Name returns the group's name.
+func (g Group) Name() string { return g.name }
+
+// changeGroup runs fn on a group of a stream, and raises the events that it calls for.
+func changeGroup(e engine.Stream, name string, fn func(stream.Group[string]) error) error {
+	if !e.Exists() {
+		return ErrNoKey
+	}
+	kinds, err := e.Change(func(entries *engine.Entries) error { return fn(entries.Group(name).At(timeOf(e.Op()))) })
+	if kinds&streamlog.ConsumerCreated != 0 {
+		e.Notify(engine.ClassStream, "xgroup-createconsumer")
+	}
+	if kinds&streamlog.ConsumerDeleted != 0 {
+		e.Notify(engine.ClassStream, "xgroup-delconsumer")
+	}
+	if kinds&streamlog.GroupDeleted != 0 {
+		e.Notify(engine.ClassStream, "xgroup-destroy")
+	}
+	return err
+}
+
+func editGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (result T, err error) {
+	err = g.stream.edit(func(e engine.Stream) error {
+		return changeGroup(e, g.name, func(group stream.Group[string]) (err error) {
+			result, err = fn(group)
+			return err
+		})
+	})
+	return orZero(result, err)
+}
+
+// GroupOptions are the options of XGROUP CREATE and SETID.
+type GroupOptions struct {
+	// EntriesRead is how many entries were ever added before the start. It keeps
+	// the lag known where that could not be worked out.
+	EntriesRead Maybe[int64]
+	// IfExists makes a missing stream ErrNoKey, as it is without MKSTREAM.
+	IfExists bool
+}
+
+// Create makes the group, and the stream if that is missing. The error is
+// [stream.ErrGroupExists]. Redis: XGROUP CREATE with MKSTREAM.
+func (g Group) Create(start Start) error { return g.CreateWith(start, GroupOptions{}) }
+
+// CreateWith is Create with options. Redis: XGROUP CREATE.
+func (g Group) CreateWith(start Start, options GroupOptions) error {
+	return g.position(start, options, "xgroup-create", stream.Group[string].CreateWith)
+}
+
+// SetID makes the group go on from start. Pending entries stay. Redis: XGROUP SETID.
+func (g Group) SetID(start Start) error { return g.SetIDWith(start, GroupOptions{}) }
+
+// SetIDWith is SetID with options. Redis: XGROUP SETID.
+func (g Group) SetIDWith(start Start, options GroupOptions) error {
+	options.IfExists = true
+	return g.position(start, options, "xgroup-setid", stream.Group[string].SetIDWith)
+}
+
+func (g *Group) position(start Start, options GroupOptions, event string, set func(stream.Group[string], stream.ID, int64) error) error {
+	if err := checkLens(g.name); err != nil {
+		return err
+	}
+	return g.stream.edit(func(e engine.Stream) error {
+		if options.IfExists && !e.Exists() {
+			return ErrNoKey
+		}
+		_, err := e.Change(func(entries *engine.Entries) error {
+			return set(entries.Group(engine.Own(g.name)), start.resolve(entries), options.EntriesRead.or(-1))
+		})
+		e.Notify(engine.ClassStream, event)
+		return err
+	})
+}
+
+// Destroy removes the group, and reports whether it existed. Redis: XGROUP DESTROY.
+func (g Group) Destroy() (existed bool, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.Destroy(), nil })
+}
+
+// CreateConsumer adds a consumer, and reports whether it is new. Reads and claims
+// do that too. Redis: XGROUP CREATECONSUMER.
+func (g Group) CreateConsumer(consumer string) (created bool, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.CreateConsumer(engine.Own(consumer)) })
+}
+
+// DeleteConsumer removes a consumer, and returns how many entries were pending for
+// it. Redis: XGROUP DELCONSUMER.
+func (g Group) DeleteConsumer(consumer string) (dropped int, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.DeleteConsumer(consumer) })
+}
+
+// Ack acknowledges entries, and returns how many were pending. Redis: XACK.
+func (g Group) Ack(ids ...stream.ID) (acked int, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.Ack(ids...) })
+}
+
+// AckDelete acknowledges entries, and deletes them under a policy. Redis: XACKDEL.
+func (g Group) AckDelete(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
+	return g.stream.deleteEach(ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+		return entries.Group(g.name).AckDelete(id, policy)
+	})
+}
+
+// Nack releases pending entries for others to claim at once, and returns how many.
+// Redis: XNACK.
+func (g Group) Nack(options stream.NackOptions, ids ...stream.ID) (released int, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.NackWith(options, ids...) })
+}
+
+// Claim gives the consumer those of the pending entries that have been idle for at
+// least minIdle. Redis: XCLAIM.
+func (g Group) Claim(consumer string, minIdle time.Duration, ids ...stream.ID) ([]Delivery, error) {
+	return g.ClaimWith(consumer, stream.ClaimOptions{MinIdle: minIdle}, ids...)
+}
+
+// ClaimWith is Claim with options. Redis: XCLAIM.
+func (g Group) ClaimWith(consumer string, options stream.ClaimOptions, ids ...stream.ID) ([]Delivery, error) {
+	claimed, err := editGroup(&g, func(group stream.Group[string]) ([]stream.Delivery[string], error) {
+		return group.ClaimWith(engine.Own(consumer), options, ids...)
+	})
+	return unpackDeliveries(claimed), err
+}
+
+// AutoClaim goes through the pending entries, and gives the idle ones to the
+// consumer. Redis: XAUTOCLAIM.
+func (g Group) AutoClaim(consumer string, options stream.AutoClaimOptions) (stream.Claimed[[]Pair], error) {
+	claimed, err := editGroup(&g, func(group stream.Group[string]) (stream.Claimed[string], error) {
+		return group.AutoClaim(engine.Own(consumer), options)
+	})
+	return stream.Claimed[[]Pair]{Entries: unpackDeliveries(claimed.Entries), Deleted: claimed.Deleted, Next: claimed.Next}, err
+}
+
+func unpackDeliveries(packed []stream.Delivery[string]) []Delivery {
+	if len(packed) == 0 {
+		return nil
+	}
+	var u unpacker
+	deliveries := make([]Delivery, len(packed))
+	for i, d := range packed {
+		deliveries[i] = Delivery{ID: d.ID, Deliveries: d.Deliveries, Idle: d.Idle, Deleted: d.Deleted}
+		if !d.Deleted {
+			deliveries[i].Value = u.unpack(d.Value)
+		}
+	}
+	return deliveries
+}

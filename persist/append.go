@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"runtime"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // syncDelay leaves the disk a quarter of the promised second.
@@ -22,7 +20,7 @@ func (s *Store) Append(record []byte) (position uint64, err error) {
 	if len(record) > MaxSize {
 		return 0, ErrTooLarge
 	}
-	hash := xxhash.Sum64(record)
+	hash := hashOf(record)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.refusal(); err != nil || s.log == nil {

@@ -122,6 +122,10 @@ func (w *workload) append() {
 }
 
 func (w *workload) sync() {
+	// Err takes the store's lock, so the timer's goroutine sees w as it is now.
+	if !w.ok(w.store.Err()) {
+		return
+	}
 	if w.policy == persist.SyncEverySecond {
 		time.Sleep(time.Second)
 		synctest.Wait()

@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -86,6 +87,21 @@ func decodeHeader(b []byte, magic string, at Place) (header, error) {
 		return header{}, at.corrupt("the header is not valid")
 	}
 	return header{magic, flags == 1, le.Uint64(b[16:]), le.Uint64(b[24:])}, nil
+}
+
+// hashOf returns the XXH64 of a payload. It takes a long one in pieces, because
+// assembly cannot be preempted: a garbage collection would stop every other
+// goroutine and then wait for this one.
+func hashOf(payload []byte) uint64 {
+	const pieceSize = 1 << 20
+	if len(payload) <= pieceSize {
+		return xxhash.Sum64(payload)
+	}
+	digest := xxhash.New()
+	for piece := range slices.Chunk(payload, pieceSize) {
+		_, _ = digest.Write(piece) // which never fails
+	}
+	return digest.Sum64()
 }
 
 // A chain is what the next frame's checksum depends on, beside its payload.

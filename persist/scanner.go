@@ -5,15 +5,17 @@ import (
 	"errors"
 	"io"
 	"math"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 const (
-	readSize       = 1 << 20
-	firstReadSize  = 4 << 10 // of a stream, whose length is unknown
-	unknownSize    = math.MaxInt64
-	maxEmptyReads  = 100
+	readSize      = 1 << 20
+	firstReadSize = 4 << 10 // of a stream, whose length is unknown
+	unknownSize   = math.MaxInt64
+	maxEmptyReads = 100
+)
+
+// What can be wrong with a frame.
+const (
 	frameCutShort  = "the data ends too soon"
 	frameMismatch  = "the checksum does not match"
 	frameOversized = "a length is out of range"
@@ -117,7 +119,7 @@ func (s *scanner) frames(load func([]byte, Place) error) (count int64, flaw stri
 			return count, frameCutShort, err
 		}
 		payload := b[lengthSize : size-checksumSize : size-checksumSize]
-		next := s.next(len(payload), xxhash.Sum64(payload))
+		next := s.next(len(payload), hashOf(payload))
 		if next.checksum != le.Uint64(b[size-checksumSize:]) {
 			return count, frameMismatch, nil
 		}

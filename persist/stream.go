@@ -3,8 +3,6 @@ package persist
 import (
 	"io"
 	"math/rand/v2"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // SnapshotWriter writes the format of a snapshot file to any io.Writer, for a
@@ -34,7 +32,7 @@ func (w *SnapshotWriter) WriteChunk(chunk []byte) error {
 	if len(chunk) > MaxSize {
 		w.err = ErrTooLarge
 	} else {
-		w.err = w.frames.write(w.w, chunk, xxhash.Sum64(chunk))
+		w.err = w.frames.write(w.w, chunk, hashOf(chunk))
 	}
 	return w.err
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/persist"
@@ -43,6 +44,25 @@ func TestBackupThroughAwkwardReaders(t *testing.T) {
 	got, err := restore(bytes.NewReader(backup(t, large...)))
 	require.NoError(t, err)
 	require.True(t, slices.Equal(large, got))
+}
+
+func TestBackupIsAsDocumented(t *testing.T) {
+	chunks := []string{"ant", "", strings.Repeat("bee", 1<<20)}
+	data, le := backup(t, chunks...), binary.LittleEndian
+	previous, position := le.Uint64(data[16:]), uint64(0)
+
+	want := le.AppendUint64(le.AppendUint64([]byte("kermes/s\x01\x00\x00\x00\x00\x00\x00\x00"), previous), position)
+	want = le.AppendUint64(want, xxhash.Sum64(want))
+	frame := func(length uint32, payload string, hash uint64) {
+		previous = (previous+position)*0x9e3779b97f4a7c15 ^ hash | 1<<63
+		position += frameOverhead + uint64(len(payload))
+		want = le.AppendUint64(append(le.AppendUint32(want, length), payload...), previous)
+	}
+	for _, chunk := range chunks {
+		frame(uint32(len(chunk)), chunk, xxhash.Sum64String(chunk))
+	}
+	frame(0xffffffff, "", 0)
+	require.True(t, bytes.Equal(want, data))
 }
 
 func TestSnapshotFileIsABackup(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 func (f osFile) WriteAt(b []byte, offset int64) (written int, err error) {
 	for written < len(b) {
 		switch n, err := syscall.Pwrite(int(f.Fd()), b[written:], offset+int64(written)); {
-		case err == syscall.EINTR: //nolint:errorlint // a bare Errno
+		case err == syscall.EINTR:
 		case err != nil:
 			return written, &fs.PathError{Op: "write", Path: f.Name(), Err: err}
 		case n == 0:

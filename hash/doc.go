@@ -1,8 +1,8 @@
 // Package hash provides [Map], Redis's hash for any key and value type.
 //
 // Beside what a Go map does, a Map picks uniform random entries, can be scanned
-// with a cursor while it changes, and clones in O(1). It grows and shrinks a few
-// kilobytes at a time, so no write stalls and memory returns as entries leave.
+// with a cursor while it changes, and clones in O(1). It grows and shrinks in
+// small steps, so no write stalls and memory returns as entries leave.
 //
 // # Order
 //

@@ -27,12 +27,12 @@ func TestLoopMayDeleteItsCurrentKey(t *testing.T) {
 }
 
 func TestLoopSeesValuesSetAfterAClone(t *testing.T) {
-	m := numbered(1000)
+	m := numbered(2000)
 	for key, value := range m.All() {
 		require.Equal(t, key, max(value, -value))
 		require.LessOrEqual(t, value, 0)
 		m.Clone()
-		if key < 999 {
+		if key < 1999 {
 			m.Set(key+1, -key-1)
 		}
 	}

@@ -100,8 +100,9 @@ func (m *Map[K, V]) DeleteFunc(del func(K, V) bool) int { return m.table().Delet
 // Clear removes every entry and lets go of the memory, in O(1).
 func (m *Map[K, V]) Clear() { m.table().Clear() }
 
-// Clone returns a copy in O(1). The two maps share memory until they write, and
-// then copy a few kilobytes at a time. Keys and values are copied by assignment.
+// Clone returns a copy in O(1). Above a thousand or so entries, the two maps
+// share memory until they write, and then copy a few kilobytes at a time.
+// Keys and values are copied by assignment.
 func (m *Map[K, V]) Clone() *Map[K, V] { return (*Map[K, V])(m.table().Clone()) }
 
 // Footprint returns the heap bytes of the map in O(1), not counting what its

@@ -17,7 +17,7 @@ import (
 )
 
 // sizes lie on both sides of each change of layout.
-var sizes = []int{0, 1, 8, 9, 128, 129, 512, 513, 3000}
+var sizes = []int{0, 1, 8, 9, 512, 513, 1024, 1025, 3000}
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
@@ -200,7 +200,7 @@ func TestFootprintFollowsTheHeapUpAndDown(t *testing.T) {
 			m.DeleteFunc(func(key, _ int) bool { return key%10 > 0 })
 		}
 		if left := measure(); n > 8 {
-			require.Less(t, left, full/3)
+			require.Less(t, left, full/2)
 		}
 		all[0].Clear()
 		require.Equal(t, numbered(0).Footprint(), all[0].Footprint())

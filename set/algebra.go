@@ -178,6 +178,7 @@ func changes[T comparable](sets []*Set[T]) (total uint32) {
 
 // addNew adds a member that s is known to lack. It has the shape of a yield.
 func (s *Set[T]) addNew(member T) bool {
+	s.table().Reserve(fewMembers / 2)
 	s.table().Append(member, table.Member{})
 	return true
 }

@@ -2,7 +2,7 @@
 //
 // Beside membership and set algebra, a Set picks and pops uniform random
 // members, can be scanned with a cursor while it changes, and clones in O(1).
-// It grows and shrinks a few kilobytes at a time, so no write stalls and memory
+// It grows and shrinks in small steps, so no write stalls and memory
 // returns as members leave.
 //
 // # Order

@@ -20,8 +20,16 @@ func (s *Set[T]) table() *table.Table[T, table.Member] { return (*table.Table[T,
 // so that they inline in the packages that instantiate Set.
 var _ Set[string]
 
+// fewMembers is the most that a new set makes room for before it knows its size.
+const fewMembers = 8
+
 // Of returns a set of the given members.
-func Of[T comparable](members ...T) *Set[T] { return Collect(slices.Values(members)) }
+func Of[T comparable](members ...T) *Set[T] {
+	s := new(Set[T])
+	s.table().Reserve(min(len(members), fewMembers))
+	s.AddAll(slices.Values(members))
+	return s
+}
 
 // Collect returns a set of the values in seq.
 func Collect[T comparable](seq iter.Seq[T]) *Set[T] {
@@ -91,8 +99,8 @@ func (s *Set[T]) DeleteFunc(del func(T) bool) int {
 // Clear removes every member and lets go of the memory, in O(1).
 func (s *Set[T]) Clear() { s.table().Clear() }
 
-// Clone returns a copy in O(1). The two sets share memory until they write, and
-// then copy a few kilobytes at a time.
+// Clone returns a copy in O(1). Above a thousand or so members, the two sets
+// share memory until they write, and then copy a few kilobytes at a time.
 func (s *Set[T]) Clone() *Set[T] { return (*Set[T])(s.table().Clone()) }
 
 // Footprint returns the heap bytes of the set in O(1), not counting what its

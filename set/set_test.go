@@ -18,7 +18,7 @@ import (
 )
 
 // sizes lie on both sides of each change of layout.
-var sizes = []int{0, 1, 8, 9, 128, 129, 3000}
+var sizes = []int{0, 1, 8, 9, 128, 129, 1024, 1025, 3000}
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 

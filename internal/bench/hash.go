@@ -17,8 +17,8 @@ func init() { suites["hash"] = benchHash }
 // hashOps is about how many operations one timed run makes.
 const hashOps = 500_000
 
-// hashSizes are the sizes with targets, and some between them.
-var hashSizes = []int{8, 100, 1000, 30_000, 1_000_000}
+// hashSizes are the sizes with targets, and two at which a Go map is nearly full.
+var hashSizes = []int{8, 100, 1000, 13_000, 1_000_000}
 
 // hashKeys is the input of one size, for the hash and set suites.
 type hashKeys[K comparable] struct {

@@ -30,14 +30,6 @@ func (g *group) fill(j int, tag uint64, e slot) {
 
 func (g *group) vacate(j int) { g.control &^= 0xff << (j * 8 & 63) }
 
-// renumber treats empty slots like the rest, so that it needs no branches.
-func (g *group) renumber(from uint32, delta int32) {
-	for j := range g.slots {
-		ref := &g.slots[j].ref
-		*ref += uint32(delta &^ (int32(*ref-from) >> 31))
-	}
-}
-
 // home returns the group where the search for a hash starts.
 func (s *segment) home(top uint32) int { return scale(top<<(s.depth&31), len(s.groups)) }
 

@@ -120,20 +120,6 @@ func (x *Index) Delete(mark cow.Mark, hash uint64, ref uint32) bool {
 	return true
 }
 
-// Renumber adds delta to every reference that is from or more, in O(n). All
-// references must be below 2^31.
-func (x *Index) Renumber(mark cow.Mark, from uint32, delta int32) {
-	for at := 0; at < len(x.directory); at += x.width(&x.directory[at]) {
-		s := &x.directory[at]
-		if s.mark != mark {
-			s = x.unshare(mark, x.prefix(at))
-		}
-		for i := range s.groups {
-			s.groups[i].renumber(from, delta)
-		}
-	}
-}
-
 // edit finds an entry and makes its segment writable. The segment is nil if
 // there is no such entry.
 func (x *Index) edit(mark cow.Mark, hash uint64, ref uint32) (s *segment, groupAt, slotAt int) {
@@ -160,9 +146,6 @@ func (x *Index) edit(mark cow.Mark, hash uint64, ref uint32) (s *segment, groupA
 
 // locate returns the directory entry for the top half of a hash.
 func (x *Index) locate(top uint32) uint { return uint(scale(top, len(x.directory))) }
-
-// prefix returns the least top half that a directory entry serves.
-func (x *Index) prefix(at int) uint32 { return uint32(uint64(at) << (32 - x.depth())) }
 
 func (x *Index) depth() uint32 { return uint32(bits.TrailingZeros(uint(len(x.directory)))) }
 

@@ -149,20 +149,3 @@ func TestReserveAndGrowthStayCompact(t *testing.T) {
 		require.Less(t, grown.Footprint(), 17*size)
 	}
 }
-
-func TestRenumberLeavesClonesAlone(t *testing.T) {
-	rng := rand.New(rand.NewPCG(7, 8))
-	m := newModel()
-	for range 4000 {
-		m.insert(rng.Uint64())
-	}
-	clone := m.clone()
-	m.delete(t, 1000)
-	m.index.Renumber(m.owner.Mark(), 1001, -1)
-	for ref := uint32(1000); ref < 3999; ref++ {
-		m.hashes[ref] = m.hashes[ref+1]
-	}
-	delete(m.hashes, 3999)
-	m.verify(t)
-	clone.verify(t)
-}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/kermes/kermes/internal/hashing"
 )
@@ -23,12 +24,21 @@ func (t *Table[K, V]) Check() error {
 	switch {
 	case l == nil && len(t.small) > maxSmall:
 		return fmt.Errorf("table: %d entries are in the small form", len(t.small))
+	case t.index != nil && t.index.len() != findable:
+		return fmt.Errorf("table: the small index has %d entries for %d keys", t.index.len(), findable)
 	case l == nil:
 		return nil
-	case l.len < minLarge || len(t.small) > 0 || t.bytes != nil:
+	case l.len < minLarge || len(t.small) > 0 || t.index != nil:
 		return fmt.Errorf("table: %d entries are in the large form and %d in the small", l.len, len(t.small))
 	case l.index.Len() != findable:
 		return fmt.Errorf("table: the index has %d entries for %d keys", l.index.Len(), findable)
 	}
 	return l.index.Check()
+}
+
+func (x *smallIndex) len() (n int) {
+	for _, b := range x.buckets {
+		n += bits.OnesCount64(b.tags & highBits)
+	}
+	return n
 }

@@ -9,7 +9,7 @@ func maxOrdered[V any]() int {
 	if unsafe.Sizeof(value) == 0 {
 		return 128
 	}
-	return 512
+	return minLarge - 1
 }
 
 // Delete removes key as DeleteAt does, and returns its value.
@@ -41,17 +41,10 @@ func (t *Table[K, V]) remove(hash uint64, pos int, keepOrder bool) {
 		t.removeSmall(hash, pos, keepOrder)
 		return
 	}
-	last := l.len - 1
 	l.index.Delete(l.owner.Mark(), hash, uint32(pos))
-	switch {
-	case pos == last:
-	case keepOrder:
-		l.index.Renumber(l.owner.Mark(), uint32(pos), -1)
-		l.shift(pos)
-	default:
-		moved := l.at(last)
-		l.refile(t.hasher.Hash(moved.Key), last, pos)
-		*l.writable(pos) = *moved
+	if last := l.len - 1; pos != last {
+		t.refile(t.hashAt(last), last, pos)
+		*l.writable(pos) = *l.at(last)
 	}
 	l.drop()
 	if l.len < minLarge {
@@ -59,46 +52,50 @@ func (t *Table[K, V]) remove(hash uint64, pos int, keepOrder bool) {
 	}
 }
 
+// refile makes a search for the key with hash lead to another position. The
+// caller moves the entry.
+func (t *Table[K, V]) refile(hash uint64, from, to int) {
+	switch {
+	case t.large != nil:
+		t.large.index.Replace(t.large.owner.Mark(), hash, uint32(from), uint32(to))
+	case t.index != nil:
+		t.index.refile(hash, from, to)
+	default:
+		t.tags = t.tags&^(0xff<<(to*8)) | tagOf(hash)<<(to*8)
+	}
+}
+
 // InsertAt undoes DeleteAt(pos): it puts back the entry, and every other entry
 // where it was. The key must be new, and pos at most Len.
 func (t *Table[K, V]) InsertAt(pos int, key K, value V) {
-	if t.Len() >= maxOrdered[V]() {
+	if t.Len() >= maxOrdered[V]() || pos == t.Len() {
 		t.SwapInsertAt(pos, key, value)
 		return
 	}
 	t.Append(key, value)
-	last := t.Len() - 1
-	if l := t.large; l != nil {
-		hash := t.hasher.Hash(key)
-		l.index.Renumber(l.owner.Mark(), uint32(pos), 1)
-		l.refile(hash, last+1, pos)
-	}
-	for i := last; i > pos; i-- {
-		t.swap(i, i-1)
-	}
-	if t.large == nil && pos != last {
-		t.refileSmall()
-	}
+	copy(t.small[pos+1:], t.small[pos:])
+	t.small[pos] = Entry[K, V]{value, key}
+	t.refileSmall()
 }
 
 // SwapInsertAt undoes SwapDeleteAt(pos).
 func (t *Table[K, V]) SwapInsertAt(pos int, key K, value V) {
 	t.Append(key, value)
 	last := t.Len() - 1
-	if l := t.large; l != nil && pos != last {
-		l.refile(t.hashAt(pos), pos, last)
-		l.refile(t.hashAt(last), last, pos)
+	if pos == last {
+		return
 	}
-	t.swap(pos, last)
-	if t.large == nil && pos != last {
-		t.refileSmall()
-	}
-}
-
-// swap exchanges two entries, but leaves the tags or index to the caller.
-func (t *Table[K, V]) swap(i, j int) {
-	a, b := t.writable(i), t.writable(j)
+	a, b := t.writable(pos), t.writable(last)
 	*a, *b = *b, *a
+	if t.large == nil && t.index == nil {
+		t.refileSmall()
+		return
+	}
+	// An index tells similar hashes apart by position alone, so no two entries
+	// may have the same one, even for a moment.
+	t.refile(t.hashAt(pos), last, last+1)
+	t.refile(t.hashAt(last), pos, last)
+	t.refile(t.hashAt(pos), last+1, pos)
 }
 
 // DeleteFunc removes the entries that doomed returns true for, and counts them.

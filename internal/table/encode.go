@@ -31,7 +31,7 @@ func (t *Table[K, V]) Decode(r *codec.Reader, keys codec.Element[K], values code
 	}
 	count, distinct := r.Count(), true
 	if count <= maxSmall {
-		loaded.resizeSmall(r.Plausible(count))
+		loaded.Reserve(r.Plausible(count))
 		for loaded.Len() < count && distinct && r.Err() == nil {
 			var value *V
 			value, distinct = loaded.Slot(keys.Read(r))

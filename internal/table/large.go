@@ -114,23 +114,6 @@ func (l *large[K, V]) drop() {
 	}
 }
 
-// shift moves the entries after pos down by one.
-func (l *large[K, V]) shift(pos int) {
-	n := l.chunkLen()
-	for i := l.chunkOf(pos); i*n < l.len; i++ {
-		l.unshare(i)
-		run := l.chunk(i)[max(pos-i*n, 0):min(l.len-i*n, n)]
-		copy(run, run[1:])
-		if next := (i + 1) * n; next < l.len {
-			run[len(run)-1] = *l.at(next)
-		}
-	}
-}
-
-func (l *large[K, V]) refile(hash uint64, from, to int) {
-	l.index.Replace(l.owner.Mark(), hash, uint32(from), uint32(to))
-}
-
 func (l *large[K, V]) clone() *large[K, V] {
 	clone := &large[K, V]{chunks: l.chunks, index: l.index, len: l.len, marks: l.marks, mark: l.mark}
 	l.owner.Share(&clone.owner)

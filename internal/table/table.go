@@ -8,11 +8,12 @@
 // order, and only the last one after that. As no entry ever moves up, a cursor
 // that runs down the positions misses none.
 //
-// The small form, up to 128 entries, is one slice. Up to eight entries have a
-// tag byte each, taken from the hash, and one word operation searches them all;
-// more have a [byteIndex]. The large form keeps the array in chunks of about
-// 4 KB, which clones share until they write, and finds positions through an
-// [index.Index]. Neither form moves more than a few kilobytes of entries at once.
+// The small form, up to 1,024 entries, is one slice, which a clone copies. Up to
+// eight entries have a tag byte each, taken from the hash, and one word
+// operation searches them all; more have a [smallIndex]. The large form keeps
+// the array in chunks of about 4 KB, which clones share until they write, and
+// finds positions through an [index.Index]. No change moves more than the small
+// form holds.
 //
 // A key that is not equal to itself (see [hashing.Unequal]) has a position like
 // any other, but no search finds it, as with NaN in a Go map.
@@ -44,7 +45,7 @@ func (*noCopy) Unlock() {}
 type contents[K comparable, V any] struct {
 	small  []Entry[K, V]
 	tags   uint64 // by position from the low byte up, unless there is an index
-	bytes  *byteIndex
+	index  *smallIndex
 	large  *large[K, V] // nil in the small form
 	hasher hashing.Hasher[K]
 
@@ -214,8 +215,8 @@ func (t *Table[K, V]) Adopt(from *Table[K, V]) {
 func (t *Table[K, V]) Clone() *Table[K, V] {
 	clone := &Table[K, V]{contents: t.contents}
 	clone.small = append(make([]Entry[K, V], 0, cap(t.small)), t.small...)
-	if t.bytes != nil {
-		clone.bytes = &byteIndex{slices.Clone(t.bytes.buckets)}
+	if t.index != nil {
+		clone.index = &smallIndex{slices.Clone(t.index.buckets)}
 	}
 	if t.large != nil {
 		clone.large = t.large.clone()
@@ -227,8 +228,8 @@ func (t *Table[K, V]) Clone() *Table[K, V] {
 // what keys and values point to.
 func (t *Table[K, V]) Footprint() int {
 	size := int(unsafe.Sizeof(*t)) + cap(t.small)*entrySize[K, V]()
-	if t.bytes != nil {
-		size += int(unsafe.Sizeof(*t.bytes)) + len(t.bytes.buckets)*int(unsafe.Sizeof(bucket{}))
+	if t.index != nil {
+		size += int(unsafe.Sizeof(*t.index)) + len(t.index.buckets)*int(unsafe.Sizeof(bucket{}))
 	}
 	if t.large != nil {
 		size += t.large.footprint()

@@ -84,7 +84,7 @@ func (m *model[K, V]) verify(t *testing.T) {
 	require.NoError(t, m.table.Check())
 	require.Equal(t, len(m.entries), m.table.Len())
 	for pos, want := range m.entries {
-		if got := *m.table.At(pos); got != want && !(unequal(got.Key) && unequal(want.Key)) {
+		if got := *m.table.At(pos); got != want && (!unequal(got.Key) || !unequal(want.Key)) {
 			t.Fatalf("position %d of %d holds %v, not %v", pos, len(m.entries), got, want)
 		}
 	}
@@ -101,7 +101,7 @@ func (m *model[K, V]) run(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	m.table = new(table.Table[K, V])
 	var clones []*model[K, V]
-	for _, size := range []int{1, 9, 3, 128, 129, 63, 200, 512, 513, 500, 3000, 100, 700, 0, 10} {
+	for _, size := range []int{1, 9, 3, 128, 129, 63, 200, 512, 513, 1024, 1025, 500, 3000, 513, 100, 1100, 0, 10} {
 		before := slices.Clone(m.entries)
 		for _, undo := range slices.Backward(m.walkTo(t, rng, size)) {
 			undo()
@@ -141,7 +141,7 @@ func TestCallerSuppliesTheHash(t *testing.T) {
 	var tab table.Table[string, int]
 	tab.UseHasher(hasher)
 	for range 2 {
-		for i := range 1000 {
+		for i := range 2000 {
 			key := strconv.Itoa(i)
 			pos, added := tab.PutHashed(hasher.Hash(key), key)
 			found, ok := tab.FindHashed(hasher.Hash(key), key)
@@ -195,7 +195,7 @@ func TestEncodeStreamsInChunks(t *testing.T) {
 
 func TestDecodeRefusesBadBodies(t *testing.T) {
 	bodies := [][]byte{nil, {0xff, 0xff, 0xff, 0xff, 0x07, 1, 'a', 1, 'b'}}
-	for _, n := range []int{2, 20, 300} {
+	for _, n := range []int{2, 20, 1100} {
 		twice := numbered(n)
 		twice.ReplaceKey(n-1, "0")
 		whole := encode(numbered(n))
@@ -210,7 +210,7 @@ func TestDecodeRefusesBadBodies(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, n := range []int{0, 1, 9, 130} {
+	for _, n := range []int{0, 1, 9, 1030} {
 		f.Add(encode(numbered(n)))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {

@@ -67,14 +67,16 @@ func (s *Stream[T]) AddID(id ID, value T) error {
 // AddAll appends entries with their IDs, which must ascend from above
 // [Stream.LastID]. If one does not, nothing is added.
 func (s *Stream[T]) AddAll(entries iter.Seq2[ID, T]) error {
-	var staged Stream[T]
-	for id, value := range entries {
-		if err := staged.AddID(id, value); err != nil {
-			return fmt.Errorf("%w: %v", err, id)
-		}
+	staged, err := Collect(entries)
+	if err != nil {
+		return err
 	}
-	for id, value := range staged.All() {
-		if err := s.AddID(id, value); err != nil { // only the first can fail
+	return s.addEach(staged.All()) // only the first can fail
+}
+
+func (s *Stream[T]) addEach(entries iter.Seq2[ID, T]) error {
+	for id, value := range entries {
+		if err := s.AddID(id, value); err != nil {
 			return fmt.Errorf("%w: %v", err, id)
 		}
 	}

@@ -119,11 +119,13 @@ func (s *Stream[T]) remember(producer, key string, id ID, now int64) {
 	settings := l.Idempotency()
 	settings.Added++
 	l.SetIdempotency(settings)
-	// A key ages from its entry's time. Redis sweeps once a second, so even the
-	// key of an old entry is remembered for a moment.
+	// A key ages from its entry's time. Redis sweeps once a second, from each
+	// producer's first key, so the key of an old entry is remembered for a moment,
+	// and for as long as those before it.
 	life := settings.Seconds * 1000
 	born := max(int64(min(id.Ms, math.MaxInt64)), now-life+1000)
-	l.PutRecord(streamlog.Record{Producer: producer, Key: key, ID: id.raw(), Deadline: min(born, math.MaxInt64-life) + life})
+	deadline := max(min(born, math.MaxInt64-life)+life, l.NewestRecord(producer).Deadline)
+	l.PutRecord(streamlog.Record{Producer: producer, Key: key, ID: id.raw(), Deadline: deadline})
 	if oldest, count := l.OldestRecord(producer); int64(count) > settings.Keys {
 		l.DeleteRecord(producer, oldest.Key)
 	}

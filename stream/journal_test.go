@@ -1,7 +1,9 @@
 package stream_test
 
 import (
+	"bytes"
 	"encoding/hex"
+	"io"
 	"strconv"
 	"testing"
 	"time"
@@ -112,6 +114,28 @@ func TestJournalKinds(t *testing.T) {
 	require.Equal(t, streamlog.EntryRemoved|streamlog.MetaSet, kinds(func() { s.Delete(ID{Ms: 2}) }))
 	require.Equal(t, streamlog.PendingDeleted|streamlog.ConsumerDeleted, kinds(func() { must(g.DeleteConsumer("c")) }))
 	require.Equal(t, streamlog.GroupDeleted, kinds(func() { g.Destroy() }))
+}
+
+func TestEncodingStreamsInChunks(t *testing.T) {
+	s := filled(100_000)
+	var chunks [][]byte
+	w := codec.NewWriter(func(chunk []byte) error {
+		chunks = append(chunks, bytes.Clone(chunk))
+		return nil
+	})
+	core(s).Encode(w, codec.Strings)
+	require.NoError(t, w.Flush())
+	require.Greater(t, len(chunks), 1)
+	r := codec.NewChunkReader(func() (chunk []byte, err error) {
+		if len(chunks) == 0 {
+			return nil, io.EOF
+		}
+		chunk, chunks = chunks[0], chunks[1:]
+		return chunk, nil
+	})
+	loaded := streamlog.Decode(r, codec.Strings)
+	require.NoError(t, r.Err())
+	require.Equal(t, state(core(s)), state(loaded))
 }
 
 // history makes every kind of change, and returns the result and its redo.

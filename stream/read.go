@@ -121,11 +121,14 @@ func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], er
 	progress := g.stream.progress()
 	for len(out) < limit {
 		from, ok := position.LastID.Next()
-		run, _ := v.log.From(from)
+		run, more := v.log.Between(from, streamlog.MaxID)
 		if !ok || len(run) == 0 {
 			break
 		}
 		run = run[:min(len(run), limit-len(out))]
+		if more && out == nil { // a batch often straddles two blocks
+			out = make([]Delivery[T], 0, min(limit, len(run)+defaultBlockSize))
+		}
 		out = slices.Grow(out, len(run))
 		for i := range run {
 			id := run[i].ID
@@ -136,7 +139,9 @@ func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], er
 			out = append(out, Delivery[T]{ID: ID(id), Value: run[i].Value})
 		}
 	}
-	v.log.PutGroup(g.name, position)
+	if position != v.group.Position() {
+		v.log.PutGroup(g.name, position)
+	}
 	return out, nil
 }
 

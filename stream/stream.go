@@ -25,7 +25,7 @@ func (s *Stream[T]) log() *streamlog.Log[T] { return (*streamlog.Log[T])(s) }
 // Collect returns a stream of the given entries, whose IDs must ascend.
 func Collect[T any](entries iter.Seq2[ID, T]) (*Stream[T], error) {
 	s := new(Stream[T])
-	if err := s.AddAll(entries); err != nil {
+	if err := s.addEach(entries); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -65,7 +65,7 @@ func (s *Stream[T]) LastID() ID { return ID(s.log().Meta().LastID) }
 func (s *Stream[T]) Clone() *Stream[T] { return (*Stream[T])(s.log().Clone()) }
 
 // Footprint returns the heap bytes of the stream and its groups, in O(1). It
-// leaves out the text of names and whatever payloads point to.
+// leaves out whatever payloads point to.
 func (s *Stream[T]) Footprint() int { return s.log().Footprint() }
 
 // Info describes a stream.

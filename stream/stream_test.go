@@ -188,6 +188,16 @@ func TestKeysExpire(t *testing.T) {
 	require.Less(t, s.Footprint(), held)
 }
 
+func TestKeysOfOldEntriesExpireInTurn(t *testing.T) {
+	s, start := filled(1), time.UnixMilli(1e6)
+	require.NoError(t, s.RecordKey(start, "alone", "old", ID{Ms: 1}))
+	require.NoError(t, s.RecordKey(start, "p", "new", must(s.AddAt(start, "v"))))
+	require.NoError(t, s.RecordKey(start, "p", "old", ID{Ms: 1}))
+	for after, keys := range map[time.Duration]int{0: 3, time.Second: 2, 100 * time.Second: 0} {
+		require.Equal(t, keys, s.Idempotency(start.Add(after)).Keys, after)
+	}
+}
+
 func TestChangesDuringALoop(t *testing.T) {
 	for _, all := range []func(*stream.Stream[string]) iter.Seq2[ID, string]{(*stream.Stream[string]).All, (*stream.Stream[string]).Backward} {
 		s := filled(350)
@@ -300,7 +310,8 @@ func TestMemoryIsCountedAndReturned(t *testing.T) {
 	require.Less(t, s.Footprint(), full/4)
 	must(s.Trim(stream.MaxLen(10)))
 	require.Less(t, heap()-base, full/50)
-	require.Less(t, s.Footprint(), 4000)
+	s.Group("g").Destroy()
+	require.Less(t, s.Footprint(), 2000)
 }
 
 func TestEncodings(t *testing.T) {

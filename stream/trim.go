@@ -34,6 +34,9 @@ func MinID(id ID) Trim { return Trim{by: byID, minID: id} }
 // Approx removes only whole blocks of entries, and at most 10,000 entries at a
 // time, like "~". That is quicker, and may keep more than was asked. As in
 // Redis, a policy other than [KeepRefs] keeps the limit but may split a block.
+//
+// A block is [AddOptions.BlockSize] entries, whatever their size. Redis also ends
+// one at 4 KB, so it may remove more of a stream whose entries are large.
 func (t Trim) Approx() Trim { return t.Limit(100 * defaultBlockSize) }
 
 // Limit is [Trim.Approx] with another limit, or with none if n is 0, like LIMIT.

@@ -78,10 +78,11 @@ func (d *dedup) check(c *checker) (bytes int) {
 			byDeadline, _ := d.byDeadline.get(r.deadlineKey())
 			c.that(r == byTurn && r == byDeadline && r.Producer == string(who), "a record is filed three ways")
 			records++
+			bytes += r.size()
 		}
 	}
 	c.that(records == d.byDeadline.len, "the record counts agree")
-	return bytes + records*sizeOf[record]()
+	return bytes
 }
 
 // checkTree returns the bytes of t's nodes.
@@ -90,7 +91,7 @@ func checkTree[K key[K], V any](c *checker, t *tree[K, V]) int {
 	prev := make([]K, 0, 1)
 	for k := range t.all {
 		_, found := t.get(k)
-		c.that(found && k.rank(prev) == len(prev), "a tree's keys ascend and can be found")
+		c.that(found && k.Rank(prev) == len(prev), "a tree's keys ascend and can be found")
 		prev = append(prev[:0], k)
 		count++
 	}

@@ -52,6 +52,7 @@ type record struct {
 	turn uint64
 }
 
+func (r *record) size() int       { return sizeOf[record]() + len(r.Producer) + len(r.Key) }
 func (r *record) turnKey() ID     { return ID{0, r.turn} }
 func (r *record) deadlineKey() ID { return ID{uint64(r.Deadline), r.turn} }
 
@@ -141,6 +142,16 @@ func (l *Log[T]) OldestRecord(who string) (oldest Record, count int) {
 	return r.Record, p.byTurn.len
 }
 
+// NewestRecord returns the last of a producer's records, or a zero one.
+func (l *Log[T]) NewestRecord(who string) Record {
+	p := l.producer(who)
+	if p == nil {
+		return Record{}
+	}
+	_, r, _ := p.byTurn.root.last()
+	return r.Record
+}
+
 // RecordCounts returns the numbers of producers and of records.
 func (l *Log[T]) RecordCounts() (producers, records int) {
 	if l.dedup == nil {
@@ -186,7 +197,7 @@ func (l *Log[T]) putRecord(r *record) bool {
 	p.byKey.put(h, name(r.Key), r)
 	p.byTurn.put(h, r.turnKey(), r)
 	l.dedup.byDeadline.put(h, r.deadlineKey(), r)
-	l.bytes += sizeOf[record]()
+	l.bytes += r.size()
 	return true
 }
 
@@ -203,7 +214,7 @@ func (l *Log[T]) DeleteRecord(who, key string) bool {
 	p.byKey.delete(h, name(key))
 	p.byTurn.delete(h, r.turnKey())
 	l.dedup.byDeadline.delete(h, r.deadlineKey())
-	l.bytes -= sizeOf[record]()
+	l.bytes -= r.size()
 	if p.byKey.len == 0 {
 		l.dedup.producers.delete(h, name(who))
 		l.bytes -= sizeOf[producer]()

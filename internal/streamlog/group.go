@@ -102,12 +102,14 @@ func (l *Log[T]) DeleteGroup(group string) bool {
 }
 
 func (g *Group) size() int {
-	size := sizeOf[Group]() + g.consumers.root.sizeBelow() + g.pending.root.sizeBelow() + g.byTime.root.sizeBelow()
+	size := sizeOf[Group]() + len(g.name) + g.consumers.root.sizeBelow() + g.pending.root.sizeBelow() + g.byTime.root.sizeBelow()
 	for _, c := range g.consumers.all {
-		size += sizeOf[consumer]() + c.pending.root.sizeBelow()
+		size += c.size()
 	}
 	return size
 }
+
+func (c *consumer) size() int { return sizeOf[consumer]() + len(c.name) + c.pending.root.sizeBelow() }
 
 // Name returns the group's name.
 func (g *Group) Name() string { return g.name }
@@ -155,7 +157,7 @@ func (l *Log[T]) PutConsumer(g *Group, who string, a Activity) {
 	case c == nil:
 		c = &consumer{mark: h.mark, name: who}
 		g.consumers.put(h, name(who), c)
-		l.bytes += sizeOf[consumer]()
+		l.bytes += c.size()
 		if l.journal != nil {
 			l.journal.note(a.change(g.name, who), change{op: opDeleteConsumer, group: g.name, name: who}).kind = ConsumerCreated
 		}
@@ -168,14 +170,14 @@ func (l *Log[T]) PutConsumer(g *Group, who string, a Activity) {
 // DeleteConsumer removes a consumer. It refuses one that is missing or that
 // holds pending entries.
 func (l *Log[T]) DeleteConsumer(g *Group, who string) bool {
-	a, pending, ok := g.Consumer(who)
-	if !ok || pending > 0 {
+	c, ok := g.consumers.get(name(who))
+	if !ok || c.pending.len > 0 {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(change{op: opDeleteConsumer, group: g.name, name: who}, a.change(g.name, who))
+		l.journal.note(change{op: opDeleteConsumer, group: g.name, name: who}, c.change(g.name, who))
 	}
 	g.consumers.delete(l.heap(), name(who))
-	l.bytes -= sizeOf[consumer]()
+	l.bytes -= c.size()
 	return true
 }

@@ -43,8 +43,8 @@ func (id ID) String() string {
 	return string(id.AppendTo(buf[:0]))
 }
 
-// rank tries both ends first, because streams are used as queues.
-func (id ID) rank(keys []ID) int {
+// Rank tries both ends first, because streams are used as queues.
+func (id ID) Rank(keys []ID) int {
 	lo, hi := 0, len(keys)
 	switch {
 	case hi == 0 || !id.Less(keys[hi-1]):

@@ -61,8 +61,8 @@ func (l *Log[T]) heap() heap { return heap{l.owner.Mark(), &l.bytes} }
 // Len returns the number of entries.
 func (l *Log[T]) Len() int { return l.length }
 
-// Footprint returns the heap bytes of the structure, without names and what
-// payloads point to.
+// Footprint returns the heap bytes of the structure, without what payloads
+// point to.
 func (l *Log[T]) Footprint() int { return sizeOf[Log[T]]() + l.bytes }
 
 // Meta returns the stream's metadata.

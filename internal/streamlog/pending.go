@@ -124,16 +124,16 @@ func (l *Log[T]) DeletePending(g *Group, id ID) bool {
 		l.journal.note(change{op: opDeletePending, group: g.name, id: id}, d.change(g.name, id))
 	}
 	h := l.heap()
-	g.pending.delete(h, id)
+	g.pending.dequeue(h, id)
 	g.unindex(h, id, d)
 	return true
 }
 
 func (g *Group) unindex(h heap, id ID, d delivery) {
-	g.byTime.delete(h, d.timeKey())
+	g.byTime.dequeue(h, d.timeKey())
 	if d.Time == Released {
 		g.released--
 	} else {
-		g.editConsumer(h, d.Consumer).pending.delete(h, id)
+		g.editConsumer(h, d.Consumer).pending.dequeue(h, id)
 	}
 }

@@ -110,7 +110,7 @@ func (l *Log[T]) Between(start, end ID) (entries []Entry[T], more bool) {
 	if b == nil {
 		return nil, false
 	}
-	if b.entries[len(b.entries)-1].ID.Less(end) {
+	if end == MaxID || b.entries[len(b.entries)-1].ID.Less(end) {
 		return b.entries[i:], b != l.tail
 	}
 	j, found := b.search(end)

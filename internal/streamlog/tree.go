@@ -14,14 +14,14 @@ const fanout = 31
 // call a level and not one a comparison.
 type key[K any] interface {
 	comparable
-	// rank returns how many of the sorted keys are at most the receiver.
-	rank(keys []K) int
+	// Rank returns how many of the sorted keys are at most the receiver.
+	Rank(keys []K) int
 }
 
 // name is the key of groups, consumers and producers.
 type name string
 
-func (n name) rank(keys []name) int {
+func (n name) Rank(keys []name) int {
 	if last := len(keys) - 1; last >= 0 && keys[last] == n {
 		return last + 1
 	}
@@ -39,8 +39,8 @@ type tree[K key[K], V any] struct {
 	len  int
 }
 
-// node is never empty. In an inner node, keys[i] separates kids[i] from the
-// kid before it, and keys[0] means nothing.
+// node is not empty, unless it is the root. In an inner node, keys[i] separates
+// kids[i] from the kid before it, and keys[0] means nothing.
 type node[K key[K], V any] struct {
 	mark   cow.Mark
 	keys   []K
@@ -82,14 +82,15 @@ func (n *node[K, V]) copyFrom(h heap, i, room int) *node[K, V] {
 	return c
 }
 
-// writable returns n, or its replacement, owned and with room for extra items.
-func (n *node[K, V]) writable(h heap, extra int) *node[K, V] {
-	need := min(len(n.keys)+extra, fanout)
-	if n.mark == h.mark && need <= cap(n.keys) && need <= cap(n.values)+cap(n.kids) {
-		return n
-	}
+// fits reports whether n is owned, and has room for extra items or is due to split.
+func (n *node[K, V]) fits(h heap, extra int) bool {
+	return n.mark == h.mark && min(len(n.keys)+extra, fanout) <= min(cap(n.keys), cap(n.values)+cap(n.kids))
+}
+
+// regrow returns a replacement for n that fits.
+func (n *node[K, V]) regrow(h heap, extra int) *node[K, V] {
 	*h.bytes -= n.size()
-	return n.copyFrom(h, 0, min(max(2*len(n.keys), need), fanout))
+	return n.copyFrom(h, 0, min(len(n.keys)+max(len(n.keys), extra), fanout))
 }
 
 // cut drops the items i..j-1.
@@ -117,9 +118,9 @@ func (t *tree[K, V]) get(k K) (v V, ok bool) {
 		return v, false
 	}
 	for n.kids != nil {
-		n = n.kids[k.rank(n.keys[1:])]
+		n = n.kids[k.Rank(n.keys[1:])]
 	}
-	if i := k.rank(n.keys) - 1; i >= 0 && n.keys[i] == k {
+	if i := k.Rank(n.keys) - 1; i >= 0 && n.keys[i] == k {
 		return n.values[i], true
 	}
 	return v, false
@@ -130,7 +131,7 @@ func (t *tree[K, V]) put(h heap, k K, v V) (old V, had bool) {
 	if t.root == nil {
 		t.root = new(node[K, V]).copyFrom(h, 0, 1)
 	}
-	t.root = t.root.writable(h, 1)
+	t.own(h, 1)
 	right := t.root.put(h, k, &v, &old, &had, true)
 	if right != nil {
 		both := node[K, V]{keys: []K{k, right.keys[0]}, kids: []*node[K, V]{t.root, right}}
@@ -147,15 +148,12 @@ func (n *node[K, V]) put(h heap, k K, v, old *V, had *bool, rightmost bool) (rig
 	var i int
 	var kid *node[K, V]
 	if n.kids != nil {
-		i = k.rank(n.keys[1:])
-		if kid = n.kids[i].writable(h, 1); kid != n.kids[i] {
-			n.kids[i] = kid
-		}
-		if kid = kid.put(h, k, v, old, had, rightmost && i == len(n.kids)-1); kid == nil {
+		i = k.Rank(n.keys[1:])
+		if kid = n.ownKid(h, i, 1).put(h, k, v, old, had, rightmost && i == len(n.kids)-1); kid == nil {
 			return nil
 		}
 		i, k = i+1, kid.keys[0]
-	} else if i = k.rank(n.keys); i > 0 && n.keys[i-1] == k {
+	} else if i = k.Rank(n.keys); i > 0 && n.keys[i-1] == k {
 		*old, *had, n.values[i-1] = n.values[i-1], true, *v
 		return nil
 	}
@@ -181,28 +179,48 @@ func (n *node[K, V]) put(h heap, k K, v, old *V, had *bool, rightmost bool) (rig
 
 // delete removes k, which must be present.
 func (t *tree[K, V]) delete(h heap, k K) {
-	t.len--
-	t.root = t.root.writable(h, 0)
-	t.root.delete(h, k)
-	for len(t.root.kids) == 1 {
-		*h.bytes -= t.root.size()
-		t.root = t.root.kids[0]
-	}
-	if t.len == 0 {
+	if t.dequeue(h, k); t.len == 0 {
 		*h.bytes -= t.root.size()
 		t.root = nil
 	}
 }
 
+// dequeue is delete for a tree that empties and refills all the time: it keeps
+// the last leaf.
+func (t *tree[K, V]) dequeue(h heap, k K) {
+	t.len--
+	t.own(h, 0)
+	t.root.delete(h, k)
+	for len(t.root.kids) == 1 {
+		*h.bytes -= t.root.size()
+		t.root = t.root.kids[0]
+	}
+}
+
+// own makes the root writable. Here and below, not storing an unchanged pointer
+// saves a write barrier.
+func (t *tree[K, V]) own(h heap, extra int) {
+	if !t.root.fits(h, extra) {
+		t.root = t.root.regrow(h, extra)
+	}
+}
+
+// ownKid makes kid i writable, and returns it.
+func (n *node[K, V]) ownKid(h heap, i, extra int) *node[K, V] {
+	if !n.kids[i].fits(h, extra) {
+		n.kids[i] = n.kids[i].regrow(h, extra)
+	}
+	return n.kids[i]
+}
+
 func (n *node[K, V]) delete(h heap, k K) {
 	if n.kids == nil {
-		i := k.rank(n.keys)
+		i := k.Rank(n.keys)
 		n.cut(i-1, i)
 		return
 	}
-	i := k.rank(n.keys[1:])
-	kid := n.kids[i].writable(h, 0)
-	n.kids[i] = kid
+	i := k.Rank(n.keys[1:])
+	kid := n.ownKid(h, i, 0)
 	kid.delete(h, k)
 	switch size := len(kid.keys); {
 	case size == 0:
@@ -219,7 +237,7 @@ func (n *node[K, V]) delete(h heap, k K) {
 // merge moves the items of kid i+1 into kid i.
 func (n *node[K, V]) merge(h heap, i int) {
 	right := n.kids[i+1]
-	left := n.kids[i].writable(h, len(right.keys))
+	left := n.ownKid(h, i, len(right.keys))
 	seam := len(left.keys)
 	left.keys = append(left.keys, right.keys...)
 	left.values = append(left.values, right.values...)
@@ -228,13 +246,12 @@ func (n *node[K, V]) merge(h heap, i int) {
 		left.keys[seam] = n.keys[i+1]
 	}
 	*h.bytes -= right.size()
-	n.kids[i] = left
 	n.cut(i+1, i+2)
 }
 
 // first returns the least item under n, which may be nil.
 func (n *node[K, V]) first() (k K, v V, ok bool) {
-	if n == nil {
+	if n == nil || len(n.keys) == 0 {
 		return k, v, false
 	}
 	for n.kids != nil {
@@ -245,7 +262,7 @@ func (n *node[K, V]) first() (k K, v V, ok bool) {
 
 // last returns the greatest item under n, which may be nil.
 func (n *node[K, V]) last() (k K, v V, ok bool) {
-	if n == nil {
+	if n == nil || len(n.keys) == 0 {
 		return k, v, false
 	}
 	for n.kids != nil {
@@ -259,12 +276,12 @@ func (t *tree[K, V]) floor(k K) (K, V, bool) {
 	var before *node[K, V]
 	for n := t.root; n != nil; {
 		if n.kids == nil {
-			if i := k.rank(n.keys) - 1; i >= 0 {
+			if i := k.Rank(n.keys) - 1; i >= 0 {
 				return n.keys[i], n.values[i], true
 			}
 			break
 		}
-		i := k.rank(n.keys[1:])
+		i := k.Rank(n.keys[1:])
 		if i > 0 {
 			before = n.kids[i-1]
 		}
@@ -294,14 +311,14 @@ func (n *node[K, V]) ascend(from K, yield func(K, V) bool) bool {
 		return true
 	}
 	if n.kids != nil {
-		for _, kid := range n.kids[from.rank(n.keys[1:]):] {
+		for _, kid := range n.kids[from.Rank(n.keys[1:]):] {
 			if !kid.ascend(from, yield) {
 				return false
 			}
 		}
 		return true
 	}
-	i := from.rank(n.keys)
+	i := from.Rank(n.keys)
 	if i > 0 && n.keys[i-1] == from {
 		i--
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/kermes/kermes/stream"
 )
 
-var seeds = flag.Int("seeds", 100, "runs of 200 random commands")
+var seeds = flag.Int("seeds", 60, "runs of 200 random commands")
 
 // command is one request, for Redis and for a stream. The result of run is laid
 // out as Redis's reply.

@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,7 +32,7 @@ func benchZset(t *measure.Table) {
 		w.update(2)
 		w.increment(2)
 		w.delete(1.7)
-		w.bytes("bytes per member", 1.5, 1)
+		w.bytes(1.5, 1)
 	}
 
 	w := newZsetWorkload(t, ", 100 scores", zsetMillion, player, func(rng *rand.Rand) float64 { return float64(rng.IntN(100)) })
@@ -49,7 +50,7 @@ func benchZset(t *measure.Table) {
 	newZsetWorkload(t, ", equal scores, 120-byte prefix", n, func(i int) string { return prefix + player(i) }, equal).shape()
 	newZsetWorkload(t, ", integer members", n, func(i int) int64 { return int64(i) << 20 }, random).shape()
 	w = newZsetWorkload(t, ", 9 in 10 deleted", n, player, random)
-	w.bytes("bytes per member", 0, 10)
+	w.bytes(0, 10)
 
 	zsetFive(t)
 	zsetWhole(t, newZsetWorkload(t, "", zsetMillion, player, random))
@@ -58,21 +59,21 @@ func benchZset(t *measure.Table) {
 // zsetWorkload is one size and shape of data. Members arrive in random order,
 // and every later operation names them by a separate copy, as a server would.
 type zsetWorkload[M zset.Member] struct {
-	t      *measure.Table
-	suffix string
-	n      int
-	member func(int) M
-	score  func(*rand.Rand) float64
-	rng    *rand.Rand
-	kinds  []zsetKind[M]
-	data   func() ([]M, []float64)
-	full   []zsetBoard[M] // of each kind, once it is needed
+	t       *measure.Table
+	suffix  string
+	n       int
+	member  func(int) M
+	score   func(*rand.Rand) float64
+	rng     *rand.Rand
+	kinds   []zsetKind[M]
+	members func() []M
+	full    []zsetBoard[M] // of each kind, once it is needed
 }
 
 func newZsetWorkload[M zset.Member](t *measure.Table, suffix string, n int, member func(int) M, score func(*rand.Rand) float64) *zsetWorkload[M] {
 	w := &zsetWorkload[M]{t: t, suffix: suffix, n: n, member: member, score: score, rng: rand.New(rand.NewPCG(1, 2)), kinds: zsetKinds[M]()}
 	w.full = make([]zsetBoard[M], len(w.kinds))
-	w.data = sync.OnceValues(func() ([]M, []float64) { return w.shuffled(), w.scores(n) })
+	w.members = sync.OnceValue(w.shuffled)
 	return w
 }
 
@@ -100,7 +101,7 @@ func (w *zsetWorkload[M]) scores(n int) []float64 {
 func (w *zsetWorkload[M]) board(kind int) zsetBoard[M] {
 	if w.full[kind] == nil {
 		w.full[kind] = w.kinds[kind].new()
-		w.full[kind].add(w.data())
+		w.full[kind].add(w.members(), w.scores(w.n))
 	}
 	return w.full[kind]
 }
@@ -120,37 +121,35 @@ func (w *zsetWorkload[M]) time(operation string, target float64, ranked bool, pr
 }
 
 // whole times an operation on all the members of enough sets to make a batch.
-// Each set has scores of its own, so that no branch predictor learns them.
-func (w *zsetWorkload[M]) whole(operation string, target float64, prepare func(zsetBoard[M], []float64) (run func())) {
+// Larger sets get fewer rounds.
+func (w *zsetWorkload[M]) whole(operation string, target float64, prepare func(kind int) (run func())) {
 	defer func(rounds int) { w.t.Rounds = rounds }(w.t.Rounds)
-	if w.n > zsetBatch {
-		w.t.Rounds = min(w.t.Rounds, 2)
-	}
+	w.t.Rounds = max(min(w.t.Rounds, 6*zsetBatch/w.n), 1)
 	w.time(operation, target, false, func(kind int) func() int {
-		runs := zsetMake(max(zsetBatch/w.n, 1), func(int) func() { return prepare(w.kinds[kind].new(), w.scores(w.n)) })
+		runs := zsetMake(max(zsetBatch/w.n, 1), func(int) func() { return prepare(kind) })
+		runtime.GC()
 		return func() int {
 			for _, run := range runs {
 				run()
 			}
-			ops := len(runs) * w.n
-			runs = nil
-			return ops
+			return len(runs) * w.n
 		}
 	})
 }
 
+// add gives each set scores of its own, so that no branch predictor learns them.
 func (w *zsetWorkload[M]) add(target float64) {
-	w.whole("add", target, func(b zsetBoard[M], scores []float64) func() {
-		members, _ := w.data()
+	w.whole("add", target, func(kind int) func() {
+		b, members, scores := w.kinds[kind].new(), w.members(), w.scores(w.n)
+		w.full[kind] = b
 		return func() { b.add(members, scores) }
 	})
 }
 
 func (w *zsetWorkload[M]) delete(target float64) {
-	w.whole("delete", target, func(b zsetBoard[M], scores []float64) func() {
-		members, _ := w.data()
-		b.add(members, scores)
-		members = w.shuffled()
+	w.whole("delete", target, func(kind int) func() {
+		b, members := w.board(kind), w.shuffled()
+		w.full[kind] = nil
 		return func() { b.delete(members) }
 	})
 }
@@ -191,8 +190,8 @@ func (w *zsetWorkload[M]) reads(rankTarget, tenAtTarget float64) {
 }
 
 // bytes compares the heap, members included, once all but one in keepOneIn are deleted.
-func (w *zsetWorkload[M]) bytes(operation string, target float64, keepOneIn int) {
-	row := measure.Row{Operation: operation + w.suffix, Size: w.n, Target: target}
+func (w *zsetWorkload[M]) bytes(target float64, keepOneIn int) {
+	row := measure.Row{Operation: "bytes per member" + w.suffix, Size: w.n, Target: target}
 	if !w.t.Wants(row) {
 		return
 	}
@@ -215,7 +214,7 @@ func (w *zsetWorkload[M]) bytes(operation string, target float64, keepOneIn int)
 func (w *zsetWorkload[M]) shape() {
 	w.add(0)
 	w.delete(0)
-	w.bytes("bytes per member", 0, 1)
+	w.bytes(0, 1)
 }
 
 // zsetFive compares sets that are trimmed to five after each add, without their strings.
@@ -265,11 +264,11 @@ func zsetWhole(t *measure.Table, w *zsetWorkload[string]) {
 			}
 			return loaded.Len()
 		}},
-		measure.Contender{Name: "filling a map alone", Setup: func() { w.data() }, Run: func() int {
-			members, scores := w.data()
+		measure.Contender{Name: "filling a map alone", Setup: func() { w.members() }, Run: func() int {
+			members := w.members()
 			loaded := make(map[string]float64, len(members))
 			for i, member := range members {
-				loaded[strings.Clone(member)] = scores[i]
+				loaded[strings.Clone(member)] = float64(i)
 			}
 			return len(loaded)
 		}})

@@ -15,7 +15,10 @@ type btree[M Member, S Score] struct {
 	owner    cow.Owner
 	distinct *Tree[uint64, S] // each score once, with Options.DensePlaces
 	spare    *leaf[M, S]      // an emptied leaf, so that steady updates don't allocate
-	touched  uint64           // takes the results of reads that only warm the cache
+
+	// These take the results of reads that only warm the cache.
+	touched       uint64
+	touchedScores S
 }
 
 // nodes is the part of a btree that Clone copies as it stands.
@@ -257,5 +260,5 @@ const cachedLen = 1 << 15
 func (b *btree[M, S]) touch(id nodeID) {
 	l := b.leaf(id)
 	s := &l.scores
-	b.touched = uint64(l.n) + uint64(s[0]+s[8]+s[16]+s[24]+s[32]+s[40]+s[48]+s[56])
+	b.touched, b.touchedScores = uint64(l.n), (s[0]+s[8])+(s[16]+s[24])+((s[32]+s[40])+(s[48]+s[56]))
 }

@@ -75,6 +75,7 @@ func (t *Tree[M, S]) Put(member M, score S, mode Mode, keep func(M) M) (c Change
 	var to place
 	early := mode == 0 && b.len > cachedLen
 	if early {
+		b.touched = b.index.Touch(hash)
 		to.leaf = b.descend(k)
 		b.touch(to.leaf)
 	}

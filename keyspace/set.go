@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/keyspace/internal/engine"
-	"github.com/kermes/kermes/keyspace/internal/number"
 	"github.com/kermes/kermes/set"
 )
 

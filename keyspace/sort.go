@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/keyspace/internal/engine"
-	"github.com/kermes/kermes/keyspace/internal/number"
 	"github.com/kermes/kermes/list"
 )
 

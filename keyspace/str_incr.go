@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/keyspace/internal/engine"
-	"github.com/kermes/kermes/keyspace/internal/number"
 )
 
 // Incr adds delta to the integer that the key holds, or to 0, and keeps its

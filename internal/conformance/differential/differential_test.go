@@ -1,0 +1,158 @@
+// Package differential sends the same random commands to Redis and to kermes, and
+// compares the replies and what the commands leave behind.
+//
+//	go test ./differential -commands 1000000 -seed 2 [-groups 'list|set'] [-events]
+package differential
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kermes/kermes/internal/redisproc"
+	"github.com/kermes/kermes/internal/resptest"
+	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/server"
+)
+
+var (
+	commands = flag.Int("commands", 50_000, "how many commands to generate")
+	seed     = flag.Uint64("seed", 1, "the seed of the generator")
+	groups   = flag.String("groups", "", "only the groups that match this `regexp`")
+	events   = flag.Bool("events", false, "compare keyspace notifications too")
+	history  = flag.Int("history", 3, "how many earlier commands on the same keys to show with a difference")
+)
+
+// episodeLen is how many commands run between two empty databases.
+const episodeLen = 250
+
+// form is a way to call a command, and how to judge the call.
+type form struct {
+	generate node
+	check    check
+}
+
+var formsByGroup = map[string][]form{}
+
+// define adds templates to a group. A template that is listed twice comes up twice as often.
+func define(group string, check check, templates ...string) {
+	for _, template := range templates {
+		formsByGroup[group] = append(formsByGroup[group], form{compile(template), check})
+	}
+}
+
+func TestSameAsRedis(t *testing.T) {
+	p := newPair(t)
+	var chosen [][]form
+	for _, group := range slices.Sorted(maps.Keys(formsByGroup)) {
+		if regexp.MustCompile(*groups).MatchString(group) {
+			chosen = append(chosen, formsByGroup[group])
+		}
+	}
+	for sent, episode := 0, uint64(0); sent < *commands && len(p.reported) < maxReports; episode++ {
+		rng := rand.New(rand.NewPCG(*seed, episode))
+		p.reset(oneOf(rng, []string{"2", "3"}))
+		// Most commands come from one group, so that its keys grow rich.
+		focus := oneOf(rng, chosen)
+		for i := 0; i < episodeLen && !p.diverged; i++ {
+			f := oneOf(rng, oneOf(rng, [][]form{focus, focus, oneOf(rng, chosen)}))
+			words := f.generate(rng, nil)
+			if rng.IntN(6) == 0 {
+				words = spoil(rng, words)
+			}
+			p.step(f.check, words)
+			sent++
+		}
+		p.compareData()
+	}
+}
+
+// pair is the two servers.
+type pair struct {
+	t           *testing.T
+	redis, ours *resptest.Client
+	listeners   *pair // subscribed to every event, with -events
+
+	past     [][]string // this episode's commands
+	diverged bool       // the data may differ now
+	reported map[string]bool
+}
+
+const maxReports = 40
+
+func newPair(t *testing.T) *pair {
+	reference := redisproc.StartForTest(t, redisproc.Redis())
+	db := keyspace.New(nil)
+	srv := server.New(db, nil)
+	t.Cleanup(func() {
+		_ = srv.Close()
+		_ = db.Close()
+	})
+	connect := func() *pair {
+		conn, err := srv.Dial(t.Context(), "", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return &pair{t: t, redis: resptest.Dial(t, reference.Addr), ours: resptest.New(t, conn), reported: map[string]bool{}}
+	}
+	p := connect()
+	if *events {
+		p.listeners = connect()
+		p.listeners.both("CONFIG", "SET", "notify-keyspace-events", "EA")
+		p.listeners.both("PSUBSCRIBE", "__keyevent@*")
+	}
+	return p
+}
+
+func (p *pair) reset(protocol string) {
+	p.both("HELLO", protocol)
+	p.both("SELECT", "0")
+	p.both("FLUSHALL")
+	p.drainEvents()
+	p.past, p.diverged = nil, false
+}
+
+func (p *pair) step(check check, words []string) {
+	p.past = append(p.past, words)
+	check(p, words)
+	if redis, ours := p.drainEvents(); !p.diverged && !slices.Equal(redis, ours) {
+		p.differ(words, fmt.Sprint("events ", redis), fmt.Sprint("events ", ours))
+	}
+}
+
+func (p *pair) drainEvents() (redis, ours []string) {
+	if p.listeners == nil {
+		return nil, nil
+	}
+	drain := func(c *resptest.Client) (events []string) {
+		for message := c.Do("PING"); len(message.Items) == 4; message = c.Receive() {
+			events = append(events, strings.TrimPrefix(message.Items[2].Text, "__keyevent@")+" "+message.Items[3].Text)
+		}
+		return events
+	}
+	return drain(p.listeners.redis), drain(p.listeners.ours)
+}
+
+var particulars = regexp.MustCompile(`"[^"]*"|'[^']*'|\d+`)
+
+// differ reports a difference, unless one like it has been, and ends the episode.
+func (p *pair) differ(words []string, redis, ours string) {
+	p.diverged = true
+	likeness := strings.ToUpper(words[0]) + fmt.Sprintf("%.30s%.30s", particulars.ReplaceAllString(redis, ""), particulars.ReplaceAllString(ours, ""))
+	if p.reported[likeness] {
+		return
+	}
+	p.reported[likeness] = true
+	var earlier []string
+	for _, past := range slices.Backward(p.past[:max(len(p.past)-1, 0)]) {
+		if len(earlier) < *history && len(past) > 1 && slices.Contains(words[1:], past[1]) {
+			earlier = append(earlier, fmt.Sprintf("\n  after %.60q", past))
+		}
+	}
+	p.t.Errorf("%.60q\n  redis %.400s\n  ours  %.400s%s", words, redis, ours, strings.Join(earlier, ""))
+}

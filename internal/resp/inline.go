@@ -1,0 +1,78 @@
+package resp
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// parseInline reads a command as a person types it: words on a line, with quotes.
+func (p *Parser) parseInline() (consumed bool, err error) {
+	input := p.buf[p.start:]
+	end := bytes.IndexByte(input, '\n')
+	if end < 0 {
+		return false, awaitLine(input, "too big inline request")
+	}
+	p.start += end + 1
+	line := strings.TrimSuffix(string(input[:end]), "\r")
+	for line = trimSpace(line); line != ""; line = trimSpace(line) {
+		word, rest, ok := cutWord(line)
+		if !ok {
+			return false, protocolError("unbalanced quotes in request")
+		}
+		p.args, line = append(p.args, word), rest
+	}
+	if isHTTP(p.args) {
+		return false, ErrHTTP
+	}
+	return true, nil
+}
+
+func isHTTP(words []string) bool {
+	if len(words) == 3 && strings.HasPrefix(words[2], "HTTP/") && strings.HasPrefix(words[1], "/") {
+		return true
+	}
+	return len(words) > 0 && (strings.EqualFold(words[0], "post") || strings.EqualFold(words[0], "host:"))
+}
+
+const spaces = " \t\n\v\f\r"
+
+func trimSpace(s string) string { return strings.TrimLeft(s, spaces) }
+
+// cutWord takes the first word off a line that does not start with a space. A quote
+// may open anywhere in a word, but must close at its end.
+func cutWord(line string) (word, rest string, ok bool) {
+	i := strings.IndexAny(line, " \t\r\"'")
+	switch {
+	case i < 0:
+		return line, "", true
+	case line[i] != '"' && line[i] != '\'':
+		return line[:i], line[i:], true
+	}
+	text, quote := []byte(line[:i]), line[i]
+	for rest = line[i+1:]; rest != ""; {
+		if rest[0] == quote {
+			rest = rest[1:]
+			return string(text), rest, rest == "" || strings.IndexByte(spaces, rest[0]) >= 0
+		}
+		b, width := unescape(rest, quote)
+		text, rest = append(text, b), rest[width:]
+	}
+	return "", "", false
+}
+
+// unescape returns the first byte that quoted text spells. Single quotes know only \'.
+func unescape(text string, quote byte) (b byte, width int) {
+	if text[0] != '\\' || len(text) < 2 || quote == '\'' && text[1] != quote {
+		return text[0], 1
+	}
+	if text[1] == 'x' && len(text) >= 4 {
+		if n, err := strconv.ParseUint(text[2:4], 16, 8); err == nil {
+			return byte(n), 4
+		}
+	}
+	if i := strings.IndexByte("nrtba", text[1]); i >= 0 {
+		return "\n\r\t\b\a"[i], 2
+	}
+	return text[1], 2
+}

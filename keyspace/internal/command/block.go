@@ -1,0 +1,88 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+const errNegativeTimeout resp.Error = "ERR timeout is negative"
+
+// errTimedOut ends a wait as if it had found nothing.
+var errTimedOut = errors.New("command: the wait timed out")
+
+// timeoutSeconds reads the timeout of a blocking pop. Zero is none.
+func (c *Call) timeoutSeconds() time.Duration {
+	milli := math.Ceil(c.float("ERR timeout is not a float or out of range") * 1000)
+	c.failIf(milli >= math.MaxInt64, "ERR timeout is out of range")
+	c.failIf(milli < 0, errNegativeTimeout)
+	if c.err != nil {
+		return 0
+	}
+	return c.timeout(int64(milli))
+}
+
+// timeout checks a timeout in milliseconds.
+func (c *Call) timeout(milli int64) time.Duration {
+	c.failIf(milli < 0, errNegativeTimeout)
+	c.failIf(milli > 0 && milli > math.MaxInt64-core(c.db).Now(), "ERR timeout is out of range")
+	return milliseconds(milli)
+}
+
+// milliseconds saturates after 292 years.
+func milliseconds(n int64) time.Duration {
+	const most = math.MaxInt64 / int64(time.Millisecond)
+	return time.Duration(max(min(n, most), -most)) * time.Millisecond
+}
+
+// block runs a native call that may wait. A timeout is no error: the call's results
+// are then empty. Nothing may have been written for the reply yet.
+func (c *Call) block(timeout time.Duration, call func(context.Context) error) error {
+	s := c.session
+	if core(c.db).InTransaction() {
+		return call(context.Background()) // it does not wait
+	}
+	ctx, cancel := context.WithCancelCause(s.ctx)
+	defer cancel(nil)
+	var end func()
+	defer func() {
+		if end != nil {
+			end()
+			c.replyAt = len(c.out.Buf)
+		}
+	}()
+	err := call(engine.OnBlock(ctx, func() { end = s.beginWait(timeout, cancel) }))
+	if errors.Is(err, errTimedOut) {
+		return nil
+	}
+	return err
+}
+
+// beginWait is called once a command is in the queues of its keys.
+func (s *Session) beginWait(timeout time.Duration, cancel context.CancelCauseFunc) (end func()) {
+	stopTimer := func() bool { return false }
+	if timeout > 0 {
+		stopTimer = s.host.engine().Clock().AfterFunc(timeout, func() { cancel(errTimedOut) })
+	}
+	s.setUnblock(cancel)
+	s.host.blocked.Add(1)
+	s.Flush()
+	stopListening := s.peer.Listen()
+	return func() {
+		s.host.blocked.Add(-1)
+		s.setUnblock(nil)
+		s.holdPushes()
+		stopListening()
+		stopTimer()
+	}
+}
+
+func (s *Session) setUnblock(unblock context.CancelCauseFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unblock = unblock
+}

@@ -1,0 +1,83 @@
+package command
+
+import (
+	"github.com/kermes/kermes/internal/resp"
+)
+
+// MayWait reports whether executing words might wait for long, so that they must not
+// run on a goroutine that the client is waiting for.
+func (s *Session) MayWait(words []string) bool {
+	command := lookUp(byName, words[0])
+	return command != nil && command.Flags&Blocking != 0 && s.multi == nil
+}
+
+// Execute runs or queues a client's command, and buffers its reply. It keeps none of
+// the slice.
+func (s *Session) Execute(words []string) {
+	s.holdPushes()
+	command, err := Find(words)
+	if err == nil {
+		err = s.admit(command)
+	}
+	switch {
+	case err != nil:
+		s.reject(command, asReply(err))
+	case s.multi != nil && command.Flags&Immediate == 0:
+		s.queue(command, words)
+	default:
+		s.run(&s.call, command, words, &s.out)
+	}
+	s.releasePushes()
+}
+
+// admit says why the session may not run a command now.
+func (s *Session) admit(command *Command) error {
+	switch {
+	case command.Flags&NoAuth == 0 && !s.Authenticated():
+		return resp.Error("NOAUTH Authentication required.")
+	case s.multi != nil && command.Flags&NoMulti != 0:
+		return resp.Error("ERR Command not allowed inside a transaction")
+	}
+	return nil
+}
+
+// reject refuses a command, which may be nil, before it runs or is queued.
+func (s *Session) reject(command *Command, reply resp.Error) {
+	if command != nil && command.Name == "exec" {
+		s.discard()
+		reply = "EXECABORT Transaction discarded because of: " + withoutERR(reply)
+	}
+	if s.multi != nil {
+		s.multi.spoiled = true
+	}
+	s.out.Error(reply)
+}
+
+func withoutERR(reply resp.Error) resp.Error {
+	if len(reply) > 4 && reply[:4] == "ERR " {
+		return reply[4:]
+	}
+	return reply
+}
+
+// run calls a command's handler, which writes its reply to out. If that is an error,
+// run also returns it. Commands of clients, of EXEC and of scripts all come here.
+func (s *Session) run(c *Call, command *Command, words []string, out *resp.Writer) (failure resp.Error) {
+	*c = Call{session: s, db: &s.scope, out: out, command: command, words: words, args: words[command.depth:]}
+	c.replyAt = len(out.Buf)
+	defer func() {
+		// The keyspace has undone whatever was in progress.
+		if cause := recover(); cause != nil {
+			failure = errorf("ERR internal error in '%s': %v", command.Name, cause)
+		}
+		if failure != "" {
+			out.Buf = out.Buf[:c.replyAt]
+			out.Error(failure)
+		}
+		c.words, c.args = nil, nil
+	}()
+	if err := command.run(c); err != nil {
+		return asReply(err)
+	}
+	return ""
+}

@@ -1,0 +1,163 @@
+package command
+
+import (
+	"context"
+	"net"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// Peer is a session's connection. Any goroutine may call Send and Close.
+type Peer interface {
+	// Send queues bytes for the client. It neither waits nor keeps data.
+	Send(data []byte)
+	// Close ends the connection, after what has been sent.
+	Close()
+	// Listen is called as a command starts to wait. Until stop, a client that
+	// hangs up must lead to Session.Interrupt.
+	Listen() (stop func())
+	LocalAddr() net.Addr
+	RemoteAddr() net.Addr
+}
+
+// Session is one client's state. One goroutine at a time calls Execute, Flush and
+// Close; any may call Interrupt.
+type Session struct {
+	host *Host
+	peer Peer
+	id   int64
+	// ctx ends when the client is gone.
+	ctx       context.Context
+	interrupt context.CancelFunc
+
+	scope         keyspace.Scope // the selected database, inside EXEC's transaction if one runs
+	out           resp.Writer    // replies that have yet to be flushed
+	call          Call           // reused by each command
+	authenticated bool
+	quitting      bool
+	multi         *multi // nil outside MULTI
+	watch         engine.Watch
+
+	// Between Execute and Flush, pushes are held, so that each follows the replies
+	// that were made before it. An invalidation must not overtake the value it is about.
+	executing bool // read without mu by the session's own goroutine
+	holding   atomic.Bool
+
+	mu      sync.Mutex
+	held    resp.Writer
+	unblock context.CancelCauseFunc // ends the present wait, if there is one
+}
+
+// keptReply is the largest reply buffer that a session keeps for reuse.
+const keptReply = 128 << 10
+
+// NewSession starts a session for a client. Close it when the client is gone.
+func (h *Host) NewSession(peer Peer) *Session {
+	s := &Session{host: h, peer: peer, scope: h.db.Scope, authenticated: !h.HasPassword()}
+	s.ctx, s.interrupt = context.WithCancel(context.Background())
+	s.selectDB(0)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lastID++
+	s.id, h.sessions[h.lastID] = h.lastID, s
+	return s
+}
+
+// Interrupt ends any wait, now and later, because the client is gone.
+func (s *Session) Interrupt() { s.interrupt() }
+
+// Close releases all that the session holds.
+func (s *Session) Close() {
+	s.interrupt()
+	s.discard()
+	s.host.mu.Lock()
+	defer s.host.mu.Unlock()
+	delete(s.host.sessions, s.id)
+}
+
+// Authenticated reports whether the client may run commands.
+func (s *Session) Authenticated() bool { return s.authenticated || !s.host.HasPassword() }
+
+// Quitting reports whether the connection must end once the replies are flushed.
+func (s *Session) Quitting() bool { return s.quitting }
+
+// Unflushed returns how many bytes of replies wait for Flush.
+func (s *Session) Unflushed() int { return len(s.out.Buf) }
+
+// Refuse replies with an error that ends the connection.
+func (s *Session) Refuse(reply resp.Error) {
+	s.out.Error(reply)
+	s.quitting = true
+}
+
+func (s *Session) selectDB(db int) { s.scope = keyspace.Scope(core(&s.scope).Select(db)) }
+
+// setProtocol switches between RESP2 and RESP3.
+func (s *Session) setProtocol(resp3 bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.out.RESP3, s.held.RESP3 = resp3, resp3
+}
+
+// push sends what write does, between two replies. Any goroutine may call it.
+func (s *Session) push(write func(*resp.Writer)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if write(&s.held); s.executing {
+		s.holding.Store(true)
+	} else {
+		s.send(&s.held)
+	}
+}
+
+// holdPushes starts a run of replies, which Flush ends.
+func (s *Session) holdPushes() {
+	if !s.executing {
+		s.mu.Lock()
+		s.executing = true
+		s.mu.Unlock()
+	}
+}
+
+// releasePushes puts the pushes that were held after the replies so far.
+func (s *Session) releasePushes() {
+	if s.holding.Load() {
+		s.mu.Lock()
+		s.moveHeld()
+		s.mu.Unlock()
+	}
+}
+
+func (s *Session) moveHeld() {
+	s.out.Buf = append(s.out.Buf, s.held.Buf...)
+	recycle(&s.held)
+	s.holding.Store(false)
+}
+
+// Flush sends the replies so far. Call it before waiting for the client.
+func (s *Session) Flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.held.Buf) > 0 {
+		s.moveHeld()
+	}
+	s.send(&s.out)
+	s.executing = false
+}
+
+func (s *Session) send(w *resp.Writer) {
+	if len(w.Buf) > 0 {
+		s.peer.Send(w.Buf)
+		recycle(w)
+	}
+}
+
+func recycle(w *resp.Writer) {
+	if w.Buf = w.Buf[:0]; cap(w.Buf) > keptReply {
+		w.Buf = nil
+	}
+}

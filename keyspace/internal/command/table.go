@@ -1,0 +1,195 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kermes/kermes/internal/number"
+)
+
+// Command is a row of the table.
+type Command struct {
+	// Name is in lower case. A subcommand's is like "client|list".
+	Name string
+	// Arity counts the words, names included. If negative, it is the least.
+	Arity int
+	Flags Flags
+	Keys  Keys
+	// Native is the Go call that does the same, such as "Str.Get", if there is one.
+	Native string
+	run    func(*Call) error // nil for a command that needs a subcommand
+
+	// Set when the table is built.
+	Group       string
+	id          int
+	depth       int // how many words name it
+	subcommands map[string]*Command
+}
+
+// Flags are properties of a command, as COMMAND INFO has them.
+type Flags uint32
+
+// The flags.
+const (
+	Write Flags = 1 << iota
+	ReadOnly
+	DenyOOM
+	Admin
+	PubSub
+	NoScript
+	Blocking
+	Loading
+	Stale
+	SkipMonitor
+	SkipSlowlog
+	Fast
+	NoAuth
+	NoMulti
+	AllowBusy
+	NoMandatoryKeys
+	// Immediate commands run at once inside MULTI, where others are queued.
+	Immediate
+	// WhileSubscribed commands are the only ones for a RESP2 subscriber.
+	WhileSubscribed
+)
+
+// Keys says which of a command's words are keys.
+type Keys struct {
+	// First, Last and Step give fixed positions. A negative Last counts from the end.
+	First, Last, Step int
+	// More appends the positions that depend on the other words.
+	More func(positions []int, words []string) []int
+}
+
+var (
+	oneKey  = Keys{First: 1, Last: 1, Step: 1}
+	twoKeys = Keys{First: 1, Last: 2, Step: 1}
+	allKeys = Keys{First: 1, Last: -1, Step: 1}
+)
+
+// counted finds keys that follow their number, which is word at.
+func counted(at, step int) func([]int, []string) []int {
+	return func(positions []int, words []string) []int {
+		n, ok := number.ParseInt(words[at])
+		if !ok || n > int64(len(words)-at-1)/int64(step) {
+			return positions
+		}
+		for i := range int(max(n, 0)) {
+			positions = append(positions, at+1+i*step)
+		}
+		return positions
+	}
+}
+
+// after finds a key that follows the last of the given options, from word from on.
+func after(from int, options ...string) func([]int, []string) []int {
+	return func(positions []int, words []string) []int {
+		for i := len(words) - 2; i >= from; i-- {
+			if slices.Contains(options, lower(words[i])) {
+				return append(positions, i+1)
+			}
+		}
+		return positions
+	}
+}
+
+// KeyPositions appends the positions of the keys among words, which fit the arity.
+func (c *Command) KeyPositions(positions []int, words []string) []int {
+	if k := &c.Keys; k.First > 0 {
+		last := k.Last
+		if last < 0 {
+			last += len(words)
+		}
+		for i := k.First; i <= last; i += k.Step {
+			positions = append(positions, i)
+		}
+	}
+	if c.Keys.More != nil {
+		return c.Keys.More(positions, words)
+	}
+	return positions
+}
+
+func (c *Command) accepts(words int) bool {
+	return words == c.Arity || c.Arity < 0 && words >= -c.Arity
+}
+
+var (
+	// table has every command and subcommand, by id.
+	table  []*Command
+	byName = map[string]*Command{}
+)
+
+// register adds a group's rows to the table. A command comes before its subcommands.
+func register(group string, rows []Command) {
+	for i := range rows {
+		c := &rows[i]
+		c.Group, c.id, c.depth = group, len(table), 1
+		table = append(table, c)
+		name, sub, isSub := strings.Cut(c.Name, "|")
+		if !isSub {
+			byName[name] = c
+			continue
+		}
+		parent := byName[name]
+		if parent.subcommands == nil {
+			parent.subcommands = map[string]*Command{}
+		}
+		c.depth, parent.subcommands[sub] = 2, c
+	}
+}
+
+// All returns every command and subcommand, in order of name.
+func All() []*Command {
+	return slices.SortedFunc(slices.Values(table), func(a, b *Command) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Find returns the command that words call. If the error is only about their
+// number, the command comes with it.
+func Find(words []string) (*Command, error) {
+	c := lookUp(byName, words[0])
+	if c == nil {
+		return nil, unknownCommand(words)
+	}
+	if c.subcommands != nil && len(words) > 1 {
+		if c = lookUp(c.subcommands, words[1]); c == nil {
+			return nil, errorf("ERR unknown subcommand '%s'. Try %s HELP.", excerpt(words[1], maxExcerpt), strings.ToUpper(words[0]))
+		}
+	}
+	if !c.accepts(len(words)) {
+		return c, c.wrongArity()
+	}
+	return c, nil
+}
+
+func lookUp(commands map[string]*Command, name string) *Command {
+	var folded [32]byte
+	if len(name) > len(folded) {
+		return nil
+	}
+	for i := range len(name) {
+		folded[i] = lowerByte(name[i])
+	}
+	return commands[string(folded[:len(name)])]
+}
+
+func lowerByte(b byte) byte {
+	if 'A' <= b && b <= 'Z' {
+		return b | 0x20
+	}
+	return b
+}
+
+// lower folds ASCII letters alone, as Redis does: the Kelvin sign is no K.
+func lower(word string) string {
+	for i := range len(word) {
+		if lowerByte(word[i]) != word[i] {
+			folded := []byte(word)
+			for j := i; j < len(folded); j++ {
+				folded[j] = lowerByte(folded[j])
+			}
+			return string(folded)
+		}
+	}
+	return word
+}

@@ -1,0 +1,145 @@
+// Package server serves a keyspace by Redis's protocol, RESP2 and RESP3, to
+// unchanged Redis clients: over any listener, and in memory.
+//
+//	srv := server.New(db, nil)
+//	defer srv.Close()
+//	err := srv.Serve(listener)
+//
+// It presents itself as a standalone Redis 8.8. With no password, it serves only
+// clients on loopback, on a Unix socket and in memory.
+package server
+
+import (
+	"errors"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/command"
+)
+
+// ErrClosed is what Serve and Dial return after Close.
+var ErrClosed = errors.New("server: closed")
+
+// Options configure a Server. The zero value of each field is a good default.
+type Options struct {
+	// Password is what clients must give to AUTH or HELLO. With one, clients from
+	// any address are served.
+	Password string
+	// OutputLimit is how many bytes may wait for a client that does not read. Past
+	// that, the next reply or message cuts it off. The default is 256 MB.
+	OutputLimit int
+}
+
+const defaultOutputLimit = 256 << 20
+
+// Server serves one keyspace. It is safe for concurrent use.
+type Server struct {
+	host        *command.Host
+	outputLimit int
+
+	mu        sync.Mutex
+	closed    bool
+	listeners map[net.Listener]struct{}
+	conns     map[transport]struct{}
+	running   sync.WaitGroup // counts conns
+}
+
+// transport is a connection of either kind.
+type transport interface {
+	command.Peer
+	// abort ends it at once, from any goroutine.
+	abort()
+}
+
+// New returns a server for db. The options may be nil. It starts no goroutine.
+func New(db *keyspace.DB, options *Options) *Server {
+	var o Options
+	if options != nil {
+		o = *options
+	}
+	if o.OutputLimit <= 0 {
+		o.OutputLimit = defaultOutputLimit
+	}
+	return &Server{
+		host:        command.NewHost(db, command.Options{Password: o.Password}),
+		outputLimit: o.OutputLimit,
+		listeners:   map[net.Listener]struct{}{},
+		conns:       map[transport]struct{}{},
+	}
+}
+
+// Serve serves the listener's clients until it fails or the server is closed, and
+// then closes it. It may be called for several listeners at once.
+func (s *Server) Serve(listener net.Listener) error {
+	defer listener.Close()
+	if !s.whileOpen(func() { s.listeners[listener] = struct{}{} }) {
+		return ErrClosed
+	}
+	defer s.whileOpen(func() { delete(s.listeners, listener) })
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case err == nil:
+			s.accept(conn)
+		case !s.whileOpen(func() {}):
+			return ErrClosed
+		case isTemporary(err):
+			time.Sleep(acceptRetry)
+		default:
+			return err
+		}
+	}
+}
+
+// acceptRetry is the pause when the process is out of file descriptors.
+const acceptRetry = 10 * time.Millisecond
+
+func isTemporary(err error) bool {
+	var temporary interface{ Temporary() bool }
+	return errors.As(err, &temporary) && temporary.Temporary()
+}
+
+// whileOpen runs fn under the lock, unless the server is closed.
+func (s *Server) whileOpen(fn func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed {
+		fn()
+	}
+	return !s.closed
+}
+
+// admit starts to serve a connection, unless the server is closed.
+func (s *Server) admit(t transport, c *client) bool {
+	return s.whileOpen(func() {
+		c.session = s.host.NewSession(t)
+		s.conns[t] = struct{}{}
+		s.running.Add(1)
+	})
+}
+
+func (s *Server) release(t transport) {
+	s.whileOpen(func() { delete(s.conns, t) })
+	s.running.Done()
+}
+
+// Close stops the listeners, drops every client, and waits for their commands to
+// end. It leaves the keyspace open.
+func (s *Server) Close() error {
+	var listeners map[net.Listener]struct{}
+	var conns map[transport]struct{}
+	s.whileOpen(func() { listeners, conns, s.closed = s.listeners, s.conns, true })
+	var errs []error
+	for listener := range listeners {
+		if err := listener.Close(); !errors.Is(err, net.ErrClosed) {
+			errs = append(errs, err)
+		}
+	}
+	for conn := range conns {
+		conn.abort()
+	}
+	s.running.Wait()
+	return errors.Join(errs...)
+}

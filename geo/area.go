@@ -21,13 +21,12 @@ func newArea(center Point, q Query) area {
 	return area{newOrigin(center), center, q.Radius, q.Radius, false}
 }
 
-// measure returns how far p is from the center, if it is inside.
-func (a *area) measure(p Point) (d Distance, inside bool) {
-	if a.isBox && (a.northing(p) > a.halfHeight || a.easting(p) > a.halfWidth) {
-		return 0, false
+// holds reports whether a holds p, which is d from the center.
+func (a *area) holds(p Point, cosLat float64, d Distance) bool {
+	if a.isBox {
+		return a.northing(p) <= a.halfHeight && a.easting(p, cosLat) <= a.halfWidth
 	}
-	d = a.distance(p)
-	return d, a.isBox || d <= a.halfWidth
+	return d <= a.halfWidth
 }
 
 // bounds is a rectangle of slices, ends included. Across the date line, west
@@ -78,6 +77,7 @@ var neighbours = [...][2]int{{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {
 type part struct {
 	window
 	turn int // when it is read
+	rank int // where it starts in the set
 }
 
 // appendParts appends the parts of b, in the order in which they are read.
@@ -98,7 +98,7 @@ func (a *area) appendParts(parts []part, b bounds) []part {
 			for turn < len(neighbours) && (homeX+neighbours[turn][0]-x)&last|(homeY+neighbours[turn][1]-y)&last != 0 {
 				turn++
 			}
-			parts = append(parts, part{window{interleave(uint32(west), uint32(south)), interleave(uint32(east), uint32(north))}, turn})
+			parts = append(parts, part{window{interleave(uint32(west), uint32(south)), interleave(uint32(east), uint32(north))}, turn, 0})
 		}
 	}
 	slices.SortStableFunc(parts, func(p, q part) int { return cmp.Compare(p.turn, q.turn) })

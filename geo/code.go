@@ -71,9 +71,10 @@ func gather(c code) uint32 {
 // north-east corners. All its codes lie between those two, among many others.
 type window struct{ lo, hi code }
 
-func (w window) contains(c code) bool {
-	// A difference that is negative sets the top bit.
-	return int64((c&lonBits-w.lo&lonBits)|(w.hi&lonBits-c&lonBits)|(c&latBits-w.lo&latBits)|(w.hi&latBits-c&latBits)) >= 0
+// outside returns 0 if w holds c, and otherwise 1, without a branch.
+func (w window) outside(c code) int {
+	lon, lat := c&lonBits, c&latBits
+	return int(((lon - w.lo&lonBits) | (w.hi&lonBits - lon) | (lat - w.lo&latBits) | (w.hi&latBits - lat)) >> 63)
 }
 
 // next returns the first code of w that is c or more. There must be one.

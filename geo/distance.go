@@ -70,13 +70,21 @@ func newOrigin(p Point) origin {
 // distance is the haversine formula. The order of its operations decides the
 // last digits, and so whether a point on the edge of an area is inside.
 func (o origin) distance(p Point) Distance {
-	lat := radians(p.Lat)
-	across := sin(math.Abs(radians(p.Lon)-o.lon) / 2)
-	if across == 0 {
+	return o.resolve(p, o.haversine(p, cos(radians(p.Lat))))
+}
+
+// haversine returns the squared sine of half the angle to p.
+func (o origin) haversine(p Point, cosLat float64) float64 {
+	along, across := sin(math.Abs(radians(p.Lat)-o.lat)/2), sin(math.Abs(radians(p.Lon)-o.lon)/2)
+	return float64(along*along) + float64(o.cosLat*cosLat*across*across)
+}
+
+// resolve turns p's haversine into its distance.
+func (o origin) resolve(p Point, haversine float64) Distance {
+	if radians(p.Lon) == o.lon {
 		return o.northing(p)
 	}
-	along := sin(math.Abs(lat-o.lat) / 2)
-	return arc(float64(along*along) + float64(o.cosLat*cos(lat)*across*across))
+	return arc(haversine)
 }
 
 // northing returns the distance to p's parallel.
@@ -85,8 +93,8 @@ func (o origin) northing(p Point) Distance {
 }
 
 // easting returns the distance from p to where its parallel meets o's meridian.
-func (o origin) easting(p Point) Distance {
-	across, cosLat := sin(math.Abs(radians(p.Lon)-o.lon)/2), cos(radians(p.Lat))
+func (o origin) easting(p Point, cosLat float64) Distance {
+	across := sin(math.Abs(radians(p.Lon)-o.lon) / 2)
 	return arc(cosLat * cosLat * across * across)
 }
 

@@ -11,11 +11,11 @@
 // # Precision
 //
 // Scores, positions and geohashes are exactly Redis's, and distances agree with
-// it to about 15 digits. A position is kept to within 34 cm. The Earth is taken
-// for a sphere, so a distance can be 0.6% off the true one. Results are the same
-// on every CPU.
+// it to all but the last digit or two. A position is kept to within half a
+// meter. The Earth is taken for a sphere, so a distance can be 0.6% off the true
+// one. Results are the same on every CPU.
 //
-// A search finds every member in its area. Redis overlooks members that lie
+// A search finds every member in its area. Redis can overlook members that lie
 // exactly on [MaxLon] or [MaxLat], and some in large areas that near a pole.
 // Those aside, unsorted results come in Redis's order.
 //

@@ -63,5 +63,5 @@ func (g *Index[M]) UnmarshalJSON(data []byte) error {
 func (g *Index[M]) MarshalBinary() ([]byte, error) { return g.read().MarshalBinary() }
 
 // UnmarshalBinary replaces the members by those that [Index.MarshalBinary]
-// encoded, in O(n). An error changes nothing.
+// encoded, in O(n). An error changes nothing; damaged data is [ErrCorrupt].
 func (g *Index[M]) UnmarshalBinary(data []byte) error { return g.Set().UnmarshalBinary(data) }

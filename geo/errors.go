@@ -1,6 +1,10 @@
 package geo
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/kermes/kermes/internal/codec"
+)
 
 var (
 	// ErrCoordinate reports a longitude or latitude that an index can't hold.
@@ -11,4 +15,6 @@ var (
 	ErrNoMember = errors.New("geo: no such member")
 	// ErrUnit reports a unit that [ParseUnit] does not know.
 	ErrUnit = errors.New("geo: unknown unit")
+	// ErrCorrupt reports bytes that MarshalBinary did not write.
+	ErrCorrupt = codec.ErrCorrupt
 )

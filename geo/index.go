@@ -33,8 +33,7 @@ func (c contents[M]) read() *zset.Set[M, float64] {
 
 // Over returns an index that keeps its members in set, so a change to either
 // shows in both. It copies nothing. The set may hold any scores: see [FromScore].
-// As in Redis, searches pass over those that [Point.Score] is too low or too
-// high to give.
+// As in Redis, searches pass over scores below or above those of any point.
 func Over[M zset.Member](set *zset.Set[M, float64]) *Index[M] {
 	return &Index[M]{contents: contents[M]{set}}
 }

@@ -183,6 +183,6 @@ func TestFailedLoadsChangeNothing(t *testing.T) {
 		assert.Error(t, g.UnmarshalJSON([]byte(text)), text)
 	}
 	assert.NoError(t, g.UnmarshalJSON([]byte("null")))
-	assert.Error(t, g.UnmarshalBinary([]byte("not an index")))
+	assert.ErrorIs(t, g.UnmarshalBinary([]byte("not an index")), geo.ErrCorrupt)
 	assert.Equal(t, sicily(t).String(), g.String())
 }

@@ -3,21 +3,38 @@ package geo
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/kermes/kermes/internal/ranktree"
 )
 
 // Nearest returns the k members nearest to center, however far away, with the
-// nearest first. It takes about O(log² n + k log k). The error is [ErrCoordinate].
+// nearest first. It takes about O(log n + k log k). The error is [ErrCoordinate].
 func (g *Index[M]) Nearest(center Point, k int) ([]Result[M], error) {
 	if err := center.Validate(); err != nil || k <= 0 {
 		return nil, err
 	}
-	var scratch [64]Result[M]
-	s := search[M]{tree: g.tree(), area: newArea(center, Query{Radius: Distance(math.Inf(1))}), limit: k}
-	results := s.nearest(scratch[:0])
-	sortByDistance(results, false)
-	return append([]Result[M](nil), results[:min(k, len(results))]...), nil
+	return g.Search(center, Query{Radius: g.enough(center, k), Count: k})
+}
+
+// enough returns a radius that holds k members, if there are that many. Members
+// with scores near the center's are mostly near it, so it is seldom much too large.
+func (g *Index[M]) enough(center Point, k int) Distance {
+	tree, from := g.tree(), newOrigin(center)
+	distances := make([]Distance, 0, 64)
+	for _, score := range tree.Walk(ranktree.Forward, func() (lo, hi int) {
+		rank := tree.CountScores(float64(center.code(MaxLat)), false)
+		return rank - min(k, rank), rank + min(k, tree.Len()-rank)
+	}) {
+		if 0 <= score && score < float64(rimEnd) {
+			distances = append(distances, from.distance(FromScore(score)))
+		}
+	}
+	if len(distances) < k {
+		return Distance(math.Inf(1))
+	}
+	slices.Sort(distances)
+	return distances[k-1]
 }
 
 // The scores are in effect a binary tree of cells: the members from one rank to
@@ -33,11 +50,11 @@ type branch struct {
 }
 
 // leafSize is the most members that are measured without a further cut.
-const leafSize = 24
+const leafSize = batchSize
 
 // nearest appends members of the area, among them the nearest up to the limit.
 func (s *search[M]) nearest(results []Result[M]) []Result[M] {
-	lo, hi := s.tree.CountScores(0, false), s.tree.CountScores(float64(rimEnd), false)
+	lo, hi := s.rank(0), s.rank(rimEnd)
 	if lo == hi {
 		return results
 	}
@@ -60,12 +77,12 @@ func (s *search[M]) nearest(results []Result[M]) []Result[M] {
 			continue
 		}
 		for member, score := range s.tree.Walk(ranktree.Forward, func() (lo, hi int) { return b.lo, b.hi }) {
-			if p := code(int64(score)).point(); s.northing(p) <= reach+Meter {
-				if d, inside := s.measure(p); inside && d <= reach {
-					results = append(results, Result[M]{member, d, p, score})
-				}
+			s.batch[s.batched].member, s.batch[s.batched].score = member, score
+			if s.batched++; s.batched == batchSize {
+				results = s.measureBatch(results)
 			}
 		}
+		results = s.measureBatch(results)
 		if found := results[s.start:]; len(found) >= cutAt {
 			sortByDistance(found, false)
 			results, reach, cutAt = results[:s.start+s.limit], found[s.limit-1].Distance, s.limit+s.limit/2+1
@@ -78,7 +95,7 @@ func (s *search[M]) codeAt(rank int) code { return code(int64(s.tree.At(rank).Sc
 
 func (s *search[M]) cut(b branch) (near, far branch) {
 	shift := bits.Len64(uint64(b.first^b.last)) - 1
-	mid := s.tree.CountScores(float64(b.last>>shift<<shift), false)
+	mid := s.rank(b.last >> shift << shift)
 	near, far = s.branch(b.lo, mid, b.first, s.codeAt(mid-1)), s.branch(mid, b.hi, s.codeAt(mid), b.last)
 	if far.gap < near.gap {
 		return far, near

@@ -43,9 +43,9 @@ func (p Point) code(maxLat float64) code {
 	return interleave(slice(p.Lon, MaxLon), slice(p.Lat, maxLat))
 }
 
-// FromScore returns the point that a score stands for, which is within 34 cm of
-// the one that it was made from. Every float gives a valid point, the same one
-// as GEOPOS does.
+// FromScore returns the point that a score stands for, which is within half a
+// meter of the one that it was made from. Every float gives a valid point, the
+// same one as GEOPOS does.
 func FromScore(score float64) Point {
 	// Go leaves a conversion that overflows to the CPU. These are Redis's results on amd64.
 	var c code

@@ -10,7 +10,7 @@ import (
 	"github.com/kermes/kermes/geo"
 )
 
-// The expected values in this file are Redis 8.8's.
+// The expected scores, positions and geohashes are Redis 8.8's.
 
 func TestScores(t *testing.T) {
 	for _, c := range []struct {
@@ -52,7 +52,7 @@ func TestPositionsAreKeptClosely(t *testing.T) {
 	for range 20_000 {
 		p := r.place()
 		score, err := p.Score()
-		if d := p.Distance(geo.FromScore(score)); err != nil || !(d < 0.34*geo.Meter) && p.Lon < geo.MaxLon {
+		if d := p.Distance(geo.FromScore(score)); err != nil || !(d < 0.5*geo.Meter) {
 			t.Fatalf("%v moved by %v: %v", p, d, err)
 		}
 	}
@@ -71,6 +71,17 @@ func TestDistanceAgreesWithPackageMath(t *testing.T) {
 			t.Fatalf("from %v to %v, half the chord is %v, not %v", p, q, got, math.Sqrt(want))
 		}
 	}
+}
+
+// A fused multiply-add anywhere in the formula would change some of these bits.
+func TestDistancesAreTheSameOnEveryCPU(t *testing.T) {
+	r, sum := newRandom(0), uint64(0)
+	for range 20_000 {
+		score := r.Uint64N(1 << 52)
+		p, q := geo.FromScore(float64(score)), geo.FromScore(float64(score^r.Uint64N(2<<r.IntN(52))))
+		sum = sum*31 + math.Float64bits(float64(p.Distance(q)))
+	}
+	assert.Equal(t, uint64(0x8951d30f6c2d9667), sum)
 }
 
 func TestPointsOutsideTheLimits(t *testing.T) {

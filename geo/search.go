@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/kermes/kermes/internal/ranktree"
 	"github.com/kermes/kermes/zset"
@@ -55,6 +53,9 @@ func (g *Index[M]) AppendSearch(results []Result[M], center Point, q Query) ([]R
 		results = s.nearest(results[:s.start])
 	}
 	found := results[s.start:]
+	if q.Any {
+		found = found[:min(len(found), count)]
+	}
 	if q.Order != Unsorted || wantsNearest {
 		sortByDistance(found, q.Order == FarthestFirst)
 	}
@@ -64,90 +65,3 @@ func (g *Index[M]) AppendSearch(results []Result[M], center Point, q Query) ([]R
 // crowd is how many surplus results make it cheaper to start again and visit
 // only the nearest.
 const crowd = 200
-
-// search is the state of one search, whose results are appended from start on.
-type search[M zset.Member] struct {
-	tree *ranktree.Tree[M, float64]
-	area
-	start, limit int
-}
-
-func (s *search[M]) full(results []Result[M]) bool { return len(results)-s.start >= s.limit }
-
-// scan appends the members in the area, up to the limit.
-func (s *search[M]) scan(results []Result[M]) []Result[M] {
-	b := s.bounds()
-	for _, p := range s.appendParts(make([]part, 0, 12), b) {
-		results = s.scanWindow(results, p.window)
-	}
-	if b.touchesRim() {
-		results = s.scanWindow(results, window{gridEnd, 2*gridEnd - 1})
-		results = s.scanWindow(results, window{2 * gridEnd, 3*gridEnd - 1})
-		results = s.scanWindow(results, window{3 * gridEnd, 3 * gridEnd})
-	}
-	return results
-}
-
-// patience is how many scores in a row may miss a window before a scan seeks
-// ahead. A seek costs about as much as reading that many.
-const patience = 24
-
-func (s *search[M]) scanWindow(results []Result[M], w window) []Result[M] {
-	for from, more := w.lo, !s.full(results); more; {
-		more = false
-		misses := 0
-		for member, score := range s.tree.Walk(ranktree.Forward, func() (lo, hi int) {
-			return s.tree.CountScores(float64(from), false), s.tree.Len()
-		}) {
-			if score >= float64(rimEnd) {
-				break
-			}
-			c := code(int64(score))
-			if w.contains(c) {
-				misses = 0
-				p := c.point()
-				if d, inside := s.measure(p); inside {
-					if results = append(results, Result[M]{member, d, p, score}); s.full(results) {
-						break
-					}
-				}
-			} else if c > w.hi {
-				break
-			} else if misses++; misses == patience {
-				from, more = w.next(c), true
-				break
-			}
-		}
-	}
-	return results
-}
-
-// sortByDistance sorts results, and keeps ties in their order.
-func sortByDistance[M zset.Member](results []Result[M], descending bool) {
-	// Sorting plain integers is several times as fast as sorting the results.
-	// Each key is a distance whose last bits give way to an index.
-	indexMask, flip := uint64(1)<<bits.Len(uint(len(results)))-1, uint64(0)
-	if descending {
-		flip = math.MaxUint64
-	}
-	exact := func(r *Result[M]) uint64 { return math.Float64bits(float64(r.Distance)) ^ flip }
-	keys := slices.Grow(make([]uint64, 0, 256), len(results))
-	for i := range results {
-		keys = append(keys, exact(&results[i])&^indexMask|uint64(i))
-	}
-	slices.Sort(keys)
-
-	for first := range keys { // follow each cycle of the permutation
-		held, to := results[first], first
-		for from := int(keys[to] & indexMask); from != first; from = int(keys[to] & indexMask) {
-			results[to], keys[to], to = results[from], uint64(to), from
-		}
-		results[to], keys[to] = held, uint64(to)
-	}
-	for i := 1; i < len(results); i++ {
-		if exact(&results[i-1]) > exact(&results[i]) { // the last bits mattered
-			slices.SortStableFunc(results, func(a, b Result[M]) int { return cmp.Compare(exact(&a), exact(&b)) })
-			return
-		}
-	}
-}

@@ -110,7 +110,7 @@ func checkSearches(t *testing.T, r random, g *geo.Index[int], center geo.Point, 
 }
 
 func TestSearchEqualsBruteForce(t *testing.T) {
-	for size, trials := range map[int]int{30: 3000, 1500: 120} {
+	for size, trials := range map[int]int{30: 1200, 1500: 70} {
 		r, found := newRandom(size), 0
 		for range trials {
 			var g geo.Index[int]

@@ -138,6 +138,17 @@ func TestLoopMayPopTheCurrentElement(t *testing.T) {
 	assert.Equal(t, []int{3000}, elements(l))
 }
 
+func TestLoopThatEndsMayChangeAnything(t *testing.T) {
+	for name, loop := range loops {
+		l := list.Of(1, 1, 1)
+		for range loop(l) {
+			l.PushBack(1)
+			break
+		}
+		assert.Equal(t, 4, l.Len(), name)
+	}
+}
+
 func TestLoopSeesSetAfterClone(t *testing.T) {
 	l := list.Of(make([]int, 7000)...)
 	l.Clone()

@@ -79,7 +79,7 @@ func (v *Vector[T]) shrink(deleted int) {
 
 // Footprint returns the bytes of v and of its slots, shared or not.
 func (v *Vector[T]) Footprint() int {
-	bytes, slots := sizeOf[contents[T]](), cap(v.flat)
+	bytes, slots := (sizeOf[contents[T]]()+15)&^15, cap(v.flat) // as the allocator rounds
 	if t := v.tiers; t != nil {
 		bytes += sizeOf[tiers[T]]() + cap(t.chunks)*sizeOf[chunk[T]]() + cap(t.spares)*sizeOf[*T]()
 		slots = (t.used() + len(t.spares)) * t.chunkSlots

@@ -20,16 +20,19 @@
 // checks them.
 package tiered
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Vector is a sequence. The zero value is empty.
 type Vector[T any] struct {
-	_ noCopy
+	_ [0]atomic.Bool // has go vet report copies
 	contents[T]
 }
 
 // contents is a type of its own so that String and MarshalJSON can have value
-// receivers, which go vet does not allow beside noCopy.
+// receivers, which fmt and encoding/json find on a field held by value.
 type contents[T any] struct {
 	flat  []T       // nil while tiers is in use
 	tiers *tiers[T] // nil while flat is in use
@@ -44,12 +47,6 @@ type contents[T any] struct {
 // The compiler inlines a plain function into generic code only if each package
 // on the way from it has inlined it too. An instance here sees to that.
 var _ Vector[int]
-
-// noCopy makes go vet report a Vector that is copied by value.
-type noCopy struct{}
-
-func (*noCopy) Lock()   {}
-func (*noCopy) Unlock() {}
 
 // Len returns the number of elements.
 func (v *Vector[T]) Len() int { return v.len }

@@ -44,6 +44,9 @@ const (
 	// endLength stands for the length in the frame that ends a snapshot or manifest.
 	endLength = math.MaxUint32
 
+	// maxPosition is past any real history, and far from overflow.
+	maxPosition = 1 << 62
+
 	// copyLimit is the longest payload that is copied to save two system calls.
 	copyLimit = 64 << 10
 )
@@ -83,7 +86,7 @@ func decodeHeader(b []byte, magic string, at Place) (header, error) {
 	if version > formatVersion {
 		return header{}, &DataError{at, fmt.Errorf("%w (%d, not %d)", ErrNewerFormat, version, formatVersion)}
 	}
-	if version == 0 || flags > 1 {
+	if version == 0 || flags > 1 || le.Uint64(b[24:]) > maxPosition {
 		return header{}, at.corrupt("the header is not valid")
 	}
 	return header{magic, flags == 1, le.Uint64(b[16:]), le.Uint64(b[24:])}, nil

@@ -110,7 +110,7 @@ func (r *replay) log(s *scanner, e entry, h header) error {
 	rest := s.size - s.at.Offset
 	switch {
 	case flaw == "": // at the limit
-		h.sealed = false
+		h.sealed, h.position = false, min(h.position, s.position)
 	case s.position < h.position, rest > 0 && (h.sealed || r.strict):
 		return s.at.corrupt(flaw)
 	case h.sealed && s.position > h.position:

@@ -58,7 +58,7 @@ func (b Bitmap) Store(op BitOp, names ...string) (length int, err error) {
 		if err == nil {
 			result := op.apply(operands)
 			length = result.Len()
-			store(slot, length, engine.ClassString, "set", func() { slot.StoreBits(result) })
+			b.replace(slot, length, engine.ClassString, "set", func() { slot.StoreBits(result) })
 		}
 		return err
 	})

@@ -7,7 +7,7 @@ import (
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
-// DB is a keyspace. Most of its methods are those of [Scope].
+// DB is a keyspace, made by [New]. Most of its methods are those of [Scope].
 type DB struct {
 	Scope
 	options *Options
@@ -28,7 +28,9 @@ func New(options *Options) *DB {
 // Close ends the DB and all of its numbered databases. Blocked calls and later
 // ones return [ErrClosed]. Closing again does nothing.
 func (db *DB) Close() error {
-	db.core().Engine().Close(nil)
+	if db.core().Bound() {
+		db.core().Engine().Close(nil)
+	}
 	return nil
 }
 
@@ -44,6 +46,12 @@ func (db *DB) Select(n int) *DB {
 // WithTimeout is [context.WithTimeout] on the DB's clock, for blocking calls.
 // Once d has passed, they return [context.DeadlineExceeded].
 func (db *DB) WithTimeout(parent context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	if parent == nil {
+		parent = context.Background()
+	}
+	if !db.core().Bound() {
+		return context.WithTimeout(parent, d)
+	}
 	ctx, cancel := context.WithCancelCause(parent)
 	stop := db.core().Engine().Clock().AfterFunc(d, func() { cancel(context.DeadlineExceeded) })
 	return ctx, func() {
@@ -66,13 +74,9 @@ type Stats struct {
 
 // Stats returns the totals at one instant, or zeros after Close. Redis: INFO.
 func (db *DB) Stats() (stats Stats) {
-	e := db.core().Engine()
-	_ = e.ExpireDue() // if it fails, keys that are due still take memory
-	root := e.Scope()
-	_ = root.RunAlone(engine.Reading, func(op *engine.Op) error {
+	_ = db.Select(0).census(func(op *engine.Op) {
 		s := op.Stats()
 		stats = Stats{s.Keys, s.ExpiringKeys, s.Memory, s.Hits, s.Misses, s.Expired, s.ExpiredMembers, s.Evicted}
-		return nil
 	})
 	return stats
 }

@@ -22,8 +22,8 @@ var (
 	// ErrOutOfMemory reports growth for which Options.MemoryLimit has no room.
 	ErrOutOfMemory = engine.ErrOutOfMemory
 	// ErrInvalid reports an argument or option that is out of range or at odds
-	// with another, such as a cap or TTL of zero.
-	ErrInvalid = errors.New("keyspace: invalid argument")
+	// with another, such as a cap or TTL of zero, a nil context or a zero handle.
+	ErrInvalid = engine.ErrInvalid
 	// ErrTooLarge reports a string, count or comparison past its stated limit.
 	ErrTooLarge = errors.New("keyspace: too large")
 )

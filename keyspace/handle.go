@@ -35,8 +35,13 @@ const (
 	densePlaces
 )
 
-// In returns the handle bound to tx. It keeps its own database number and options.
+// In returns the handle bound to tx, which must be a transaction of the same DB.
+// It keeps its own database number and options.
 func (k Key) In(tx *Tx) Key {
+	if tx == nil || !k.scope.Bound() || k.scope.Engine() != tx.core().Engine() {
+		k.scope = nil
+		return k
+	}
 	db := k.scope.DB()
 	if k.scope = tx.core(); k.scope.DB() != db {
 		k.scope = tx.Select(db).core()
@@ -118,10 +123,7 @@ func (k *Key) writeWith(others []string, fn func(slot *engine.Slot) error) error
 type pair struct{ from, to *Key }
 
 func (p pair) check() error {
-	if p.to.scope == nil || p.to.scope.Engine() != p.from.scope.Engine() {
-		return invalid("the handles belong to different DBs")
-	}
-	return cmp.Or(checkDatabase(p.from.scope, p.to.scope.DB()), p.from.checkWrite(), p.to.checkWrite())
+	return cmp.Or(p.from.scope.CheckPeer(p.to.scope), p.from.checkWrite(), p.to.checkWrite())
 }
 
 // run opens both keys for fn, and applies both TTLs if it moved something.
@@ -134,14 +136,18 @@ func (p pair) run(op *engine.Op, fn func(from, to *engine.Slot) (moved bool, err
 	return moved, err
 }
 
-// store makes the handle's key the result of an operation, which put stores. An
-// empty result removes the key.
-func store(slot *engine.Slot, size int, class engine.Class, event string, put func()) {
+// replace makes the handle's key the result of an operation, which put stores. An
+// empty result removes the key. Only ExpiringOnce keeps its deadline.
+func (k *Key) replace(slot *engine.Slot, size int, class engine.Class, event string, put func()) {
 	if size == 0 {
 		drop(slot)
 		return
 	}
+	deadline := slot.Deadline()
 	put()
+	if k.rules.has(expiringOnce) && deadline != engine.NoDeadline {
+		slot.ExpireAt(deadline)
+	}
 	slot.Notify(class, event)
 }
 

@@ -43,7 +43,10 @@ func (h HLL) Add(elements ...string) (changed bool, err error) {
 
 // AddAll is Add from an iterator, which it reads to its end first, in constant memory.
 func (h HLL) AddAll(seq iter.Seq[string]) error {
-	more := hll.Collect(seq)
+	more := new(hll.Sketch)
+	if seq != nil {
+		more.AddAll(seq)
+	}
 	return h.write(func(slot *engine.Slot) error { return merge(slot, more) })
 }
 

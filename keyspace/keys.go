@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -54,7 +55,7 @@ func (s *Scope) RandomKey() (name string, ok bool, err error) {
 // census runs fn with every key at hand. What is due goes first, in small steps,
 // so that fn does not hold up writers while it removes them.
 func (s *Scope) census(fn func(*engine.Op)) error {
-	if !s.core().InTransaction() {
+	if s.core().Bound() && !s.core().InTransaction() {
 		_ = s.core().Engine().ExpireDue() // fn hides whatever is left
 	}
 	return s.core().RunAlone(engine.Reading, func(op *engine.Op) error { fn(op); return nil })
@@ -72,10 +73,8 @@ func (s *Scope) FlushAll() error {
 
 // Swap exchanges the contents of two numbered databases, in O(1). Redis: SWAPDB.
 func (s *Scope) Swap(a, b int) error {
-	for _, db := range []int{a, b} {
-		if err := checkDatabase(s.core(), db); err != nil {
-			return err
-		}
+	if err := cmp.Or(s.core().CheckDB(a), s.core().CheckDB(b)); err != nil {
+		return err
 	}
 	return s.core().RunAlone(engine.Writing, func(op *engine.Op) error { op.Swap(a, b); return nil })
 }
@@ -98,7 +97,8 @@ func (o *ScanOptions) matches(name string) bool { return o.Match == "" || glob.M
 
 // Scan returns a page of names, which may be empty, and the cursor of the next.
 // A scan starts at cursor 0, and is over when 0 comes back. A key that exists
-// throughout is returned at least once. Redis: SCAN.
+// throughout is returned at least once, unless the database is flushed or swapped.
+// Redis: SCAN.
 func (s *Scope) Scan(cursor uint64, options ScanOptions) (names []string, next uint64, err error) {
 	next, err = s.core().Scan(cursor, options.count(), func(name string, v *engine.Value) {
 		if options.Type == "" || options.Type == typeNames[v.Type()] {

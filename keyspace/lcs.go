@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,14 +19,18 @@ type LCSMatch struct {
 // product may be up to [MaxLCSCells]. Redis: LCS.
 func (s *Scope) LCS(nameA, nameB string) (common string, matches []LCSMatch, err error) {
 	var a, b string
-	err = readMany(s, []string{nameA, nameB}, asString, func(values []*engine.Value) error {
-		lenA, _ := values[0].TextLen()
-		lenB, _ := values[1].TextLen()
+	err = s.core().Run(engine.Reading, []string{nameA, nameB}, func(op *engine.Op) error {
+		slotA, slotB := op.Look(nameA), op.Look(nameB)
+		lenA, errA := slotA.Value().TextLen()
+		lenB, errB := slotB.Value().TextLen()
+		if err := cmp.Or(errA, errB); err != nil {
+			return err
+		}
 		if int64(lenA+1)*int64(lenB+1) > MaxLCSCells {
 			return fmt.Errorf("%w: LCS of %d and %d bytes", ErrTooLarge, lenA, lenB)
 		}
-		a, _, _ = values[0].Text()
-		b, _, _ = values[1].Text()
+		a, _, _ = slotA.Value().Text()
+		b, _, _ = slotB.Value().Text()
 		return nil
 	})
 	if err != nil {
@@ -33,11 +38,6 @@ func (s *Scope) LCS(nameA, nameB string) (common string, matches []LCSMatch, err
 	}
 	common, matches = longestCommonSubsequence(a, b)
 	return common, matches, nil
-}
-
-func asString(v *engine.Value) (*engine.Value, error) {
-	_, err := v.TextLen()
-	return v, err
 }
 
 func longestCommonSubsequence(a, b string) (string, []LCSMatch) {

@@ -21,7 +21,7 @@ const (
 )
 
 func (k *Key) expireMembers(t engine.Type, expiry Expiry, when ExpireIf, members []string) (outcomes []ExpireOutcome, err error) {
-	err = k.scope.Write(k.name, func(slot *engine.Slot) error {
+	err = k.write(func(slot *engine.Slot) error {
 		m, err := slot.Members(t)
 		if err == nil {
 			outcomes = expiry.applyToMembers(m, when, members)

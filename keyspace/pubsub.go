@@ -37,6 +37,9 @@ func (db *DB) SubscribePatterns(patterns ...string) (*Subscription[Message], err
 }
 
 func (db *DB) subscribe(kind pubsub.Kind, names []string) (*Subscription[Message], error) {
+	if err := db.core().CheckDB(0); err != nil {
+		return nil, err
+	}
 	e := db.core().Engine()
 	if e.Closed() {
 		return nil, ErrClosed
@@ -65,8 +68,12 @@ type Event struct {
 
 // SubscribeEvents receives the changes to this numbered database's keys that match
 // a glob pattern, expiry and eviction included. Given names, it receives only
-// those events. A key's events arrive in order. Redis: keyspace notifications.
+// those events. A key's events arrive in order. As in Redis, Flush and Swap raise
+// none. Redis: keyspace notifications.
 func (db *DB) SubscribeEvents(pattern string, names ...string) (*Subscription[Event], error) {
+	if err := db.core().CheckDB(0); err != nil {
+		return nil, err
+	}
 	names = slices.Clone(names)
 	scope, sub := db.core(), newSubscription[Event](db)
 	observer := &engine.Observer{Classes: engine.ClassChanges, Event: func(e engine.Event) {

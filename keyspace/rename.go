@@ -72,7 +72,7 @@ func (k Key) Copy(to string, options CopyOptions) (copied bool, err error) {
 }
 
 func (k *Key) transfer(db int, to string, fn func(source, target *engine.Slot) error) error {
-	if err := checkDatabase(k.scope, db); err != nil {
+	if err := k.scope.CheckDB(db); err != nil {
 		return err
 	}
 	if err := checkLens(to); err != nil {
@@ -81,11 +81,4 @@ func (k *Key) transfer(db int, to string, fn func(source, target *engine.Slot) e
 	return k.scope.Run(engine.Writing, []string{k.name, to}, func(op *engine.Op) error {
 		return fn(op.Key(k.name), op.KeyIn(db, to))
 	})
-}
-
-func checkDatabase(s *engine.Scope, db int) error {
-	if db < 0 || db >= s.Engine().Databases() {
-		return ErrNoDatabase
-	}
-	return nil
 }

@@ -189,7 +189,7 @@ func (s Set) PopN(n int) (popped []string, err error) {
 }
 
 // Move takes member out of this set and adds it to another of the same DB, and
-// reports whether it was here. Redis: SMOVE.
+// reports whether it was here. Its deadline goes with it. Redis: SMOVE.
 func (s Set) Move(member string, to Set) (moved bool, err error) {
 	p := pair{&s.Key, &to.Key}
 	if err := p.check(); err != nil {
@@ -205,9 +205,12 @@ func (s Set) Move(member string, to Set) (moved bool, err error) {
 			if from.Value() == to.Value() || !source.Contains(member) {
 				return source.Contains(member), nil
 			}
+			at, timed := from.Value().MemberDeadline(member)
 			removeMembers(source.Members, []string{member}, engine.ClassSet, "srem")
 			from.DropIfEmpty()
-			addMembers(target, member)
+			if addMembers(target, member); timed {
+				target.ExpireMemberAt(member, at)
+			}
 			return true, nil
 		})
 		return err

@@ -77,7 +77,7 @@ func (s *Set) store(names []string, event string, combine func(...*engine.String
 		if err == nil {
 			result := combine(sets...)
 			size = result.Len()
-			store(slot, size, engine.ClassSet, event, func() { slot.StoreSet(result) })
+			s.replace(slot, size, engine.ClassSet, event, func() { slot.StoreSet(result) })
 		}
 		return err
 	})

@@ -55,7 +55,7 @@ func (l List) StoreSorted(source string, options SortOptions) (length int, err e
 			elements.PushBack(element.Value)
 		}
 		slot := op.Key(l.name)
-		store(slot, length, engine.ClassList, "sortstore", func() { slot.StoreList(elements) })
+		l.replace(slot, length, engine.ClassList, "sortstore", func() { slot.StoreList(elements) })
 		l.applyTTL(slot)
 		return nil
 	})

@@ -180,7 +180,11 @@ func (s Str) GetAndExpire(expiry Expiry) (value string, ok bool, err error) {
 	if err := s.checkWrite(); err != nil {
 		return "", false, err
 	}
-	return s.getAnd(func(slot *engine.Slot) { s.applyExpiry(slot, expiry) })
+	return s.getAnd(func(slot *engine.Slot) {
+		if slot.Exists() {
+			s.applyExpiry(slot, expiry)
+		}
+	})
 }
 
 // applyExpiry applies an operation's own expiry, or else the handle's TTL.
@@ -195,7 +199,7 @@ func (s *Str) applyExpiry(slot *engine.Slot, expiry Expiry) {
 func (s *Str) getAnd(then func(*engine.Slot)) (value string, ok bool, err error) {
 	err = s.scope.Run(engine.Writing, []string{s.name}, func(op *engine.Op) (err error) {
 		slot := op.Look(s.name)
-		if value, ok, err = slot.Value().Text(); ok {
+		if value, ok, err = slot.Value().Text(); err == nil {
 			then(slot)
 		}
 		return err

@@ -16,6 +16,9 @@ import (
 // them loads instead. If the key is written or deleted meanwhile, the result is
 // returned but not stored. If it can't be stored, it comes with that error.
 func (s Str) GetOrLoad(ctx context.Context, load func(context.Context) (string, error)) (string, error) {
+	if ctx == nil || load == nil {
+		return "", invalid("GetOrLoad needs a context and a loader")
+	}
 	if err := s.checkWrite(); err != nil {
 		return "", err
 	}

@@ -80,6 +80,9 @@ func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID,
 	if err != nil {
 		return id, false, err
 	}
+	if err := checkLens(options.Producer, options.Key); err != nil {
+		return id, false, err
+	}
 	if options.Producer != "" && options.Key == "" {
 		options.Key = contentKey(fields)
 	}
@@ -215,6 +218,9 @@ func (s Stream) SetIdempotency(duration time.Duration, maxKeys int) error {
 // RecordKey remembers that a producer's key made an entry. A missing key is
 // [ErrNoKey]. Redis: XIDMPRECORD.
 func (s Stream) RecordKey(producer, key string, id stream.ID) error {
+	if err := checkLens(producer, key); err != nil {
+		return err
+	}
 	return s.change(ErrNoKey, "", func(entries *engine.Entries, now time.Time) error {
 		return entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
 	})

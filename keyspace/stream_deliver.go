@@ -1,10 +1,13 @@
 package keyspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/kermes/kermes/internal/streamlog"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/stream"
 )
@@ -48,7 +51,8 @@ func (s *Scope) ReadGroups(group, consumer string, options stream.ReadOptions, c
 // ReadGroupsWait is ReadGroups, but waits until there is a batch or ctx ends, and
 // then returns [context.Cause]. Consumers are served in order of arrival. Removing a
 // stream or its group ends the wait with an error. In a transaction it does not
-// wait. Redis: XREADGROUP with BLOCK.
+// wait. With Claim, it also wakes once a pending entry has been idle for MinIdle.
+// Redis: XREADGROUP with BLOCK.
 func (s *Scope) ReadGroupsWait(ctx context.Context, group, consumer string, options stream.ReadOptions, cursors ...StreamCursor) ([]Batch[Delivery], error) {
 	return newGroupRead(group, consumer, options, cursors).wait(ctx, s.core())
 }
@@ -73,18 +77,22 @@ type groupRead struct {
 }
 
 func newGroupRead(group, consumer string, options stream.ReadOptions, cursors []StreamCursor) *groupRead {
-	return &groupRead{group: group, consumer: engine.Own(consumer), options: options, cursors: slices.Clone(cursors)}
+	return &groupRead{group: group, consumer: consumer, options: options, cursors: slices.Clone(cursors)}
 }
 
-func (r *groupRead) check() error {
+func (r *groupRead) prepare() error {
 	if len(r.cursors) == 0 || slices.ContainsFunc(r.cursors, func(c StreamCursor) bool { return c.Start.kind == startLast }) {
 		return invalid("a group's read needs streams, each at OnlyNew or AfterID")
 	}
-	return r.handle.checkWrite()
+	if err := cmp.Or(checkLens(r.consumer), r.handle.checkWrite()); err != nil {
+		return err
+	}
+	r.consumer = engine.Own(r.consumer)
+	return nil
 }
 
 func (r *groupRead) run(s *engine.Scope) ([]Batch[Delivery], error) {
-	if err := r.check(); err != nil {
+	if err := r.prepare(); err != nil {
 		return nil, err
 	}
 	err := s.Run(engine.Writing, streamNames(r.cursors), func(op *engine.Op) error {
@@ -95,10 +103,14 @@ func (r *groupRead) run(s *engine.Scope) ([]Batch[Delivery], error) {
 }
 
 func (r *groupRead) wait(ctx context.Context, s *engine.Scope) ([]Batch[Delivery], error) {
-	if err := r.check(); err != nil {
+	if err := r.prepare(); err != nil {
 		return nil, err
 	}
-	done, err := s.Block(ctx, engine.Wait{Keys: streamNames(r.cursors), Access: engine.Writing, Try: r.try})
+	wait := engine.Wait{Keys: streamNames(r.cursors), Access: engine.Writing, Try: r.try}
+	if r.options.Claim {
+		wait.Later = r.nextClaim
+	}
+	done, err := s.Block(ctx, wait)
 	if !done {
 		return nil, err
 	}
@@ -118,6 +130,23 @@ func (r *groupRead) try(op *engine.Op) (found bool, err error) {
 		}
 	}
 	return len(r.batches) > 0, nil
+}
+
+// nextClaim returns when the first pending entry will have been idle long enough.
+func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
+	minIdle := After(r.options.MinIdle).milli
+	at = math.MaxInt64 - max(minIdle, 0)
+	for _, cursor := range r.cursors {
+		entries, _ := op.Peek(cursor.Name).Value().Stream()
+		// The try has just found the group.
+		for id, pending := range (*streamlog.Log[string])(entries).Group(r.group).ByTime {
+			if entries.Contains(stream.ID(id)) {
+				at, ok = min(at, max(pending.Time, 0)), true
+				break
+			}
+		}
+	}
+	return at + minIdle, ok
 }
 
 func (r *groupRead) deliver(slot *engine.Slot, start Start) (delivered []stream.Delivery[string], err error) {

@@ -55,6 +55,14 @@ func editGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (resul
 	return orZero(result, err)
 }
 
+// editAs is editGroup for an fn that may create a consumer, and so keep its name.
+func editAs[T any](g *Group, consumer string, fn func(group stream.Group[string], consumer string) (T, error)) (result T, err error) {
+	if err := checkLens(consumer); err != nil {
+		return result, err
+	}
+	return editGroup(g, func(group stream.Group[string]) (T, error) { return fn(group, engine.Own(consumer)) })
+}
+
 // GroupOptions are the options of XGROUP CREATE and SETID.
 type GroupOptions struct {
 	// EntriesRead is how many entries were ever added before the start. It keeps
@@ -106,7 +114,7 @@ func (g Group) Destroy() (existed bool, err error) {
 // CreateConsumer adds a consumer, and reports whether it is new. Reads and claims
 // do that too. Redis: XGROUP CREATECONSUMER.
 func (g Group) CreateConsumer(consumer string) (created bool, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.CreateConsumer(engine.Own(consumer)) })
+	return editAs(&g, consumer, stream.Group[string].CreateConsumer)
 }
 
 // DeleteConsumer removes a consumer, and returns how many entries were pending for
@@ -120,7 +128,8 @@ func (g Group) Ack(ids ...stream.ID) (acked int, err error) {
 	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.Ack(ids...) })
 }
 
-// AckDelete acknowledges entries, and deletes them under a policy. Redis: XACKDEL.
+// AckDelete acknowledges entries, and deletes them under a policy. In a missing
+// stream, each is [stream.NotFound]. Redis: XACKDEL.
 func (g Group) AckDelete(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
 	return g.stream.deleteEach(ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
 		return entries.Group(g.name).AckDelete(id, policy)
@@ -141,8 +150,8 @@ func (g Group) Claim(consumer string, minIdle time.Duration, ids ...stream.ID) (
 
 // ClaimWith is Claim with options. Redis: XCLAIM.
 func (g Group) ClaimWith(consumer string, options stream.ClaimOptions, ids ...stream.ID) ([]Delivery, error) {
-	claimed, err := editGroup(&g, func(group stream.Group[string]) ([]stream.Delivery[string], error) {
-		return group.ClaimWith(engine.Own(consumer), options, ids...)
+	claimed, err := editAs(&g, consumer, func(group stream.Group[string], consumer string) ([]stream.Delivery[string], error) {
+		return group.ClaimWith(consumer, options, ids...)
 	})
 	return unpackDeliveries(claimed), err
 }
@@ -150,8 +159,8 @@ func (g Group) ClaimWith(consumer string, options stream.ClaimOptions, ids ...st
 // AutoClaim goes through the pending entries, and gives the idle ones to the
 // consumer. Redis: XAUTOCLAIM.
 func (g Group) AutoClaim(consumer string, options stream.AutoClaimOptions) (stream.Claimed[[]Pair], error) {
-	claimed, err := editGroup(&g, func(group stream.Group[string]) (stream.Claimed[string], error) {
-		return group.AutoClaim(engine.Own(consumer), options)
+	claimed, err := editAs(&g, consumer, func(group stream.Group[string], consumer string) (stream.Claimed[string], error) {
+		return group.AutoClaim(consumer, options)
 	})
 	return stream.Claimed[[]Pair]{Entries: unpackDeliveries(claimed.Entries), Deleted: claimed.Deleted, Next: claimed.Next}, err
 }

@@ -60,7 +60,10 @@ func (s *Subscription[T]) wake() {
 // Receive waits for the next item. When no more can come, it returns those that
 // are queued and then the reason: [ErrSlowSubscriber], or [ErrClosed] if the
 // subscription or its DB was closed.
-func (s *Subscription[T]) Receive(ctx context.Context) (T, error) {
+func (s *Subscription[T]) Receive(ctx context.Context) (item T, err error) {
+	if ctx == nil || s == nil || s.detach == nil {
+		return item, invalid("Receive needs a context, and a subscription from a DB")
+	}
 	for {
 		item, changed, err := s.take()
 		if changed == nil {
@@ -98,6 +101,9 @@ func (s *Subscription[T]) take() (item T, changed <-chan struct{}, err error) {
 
 // Close ends the subscription. Redis: UNSUBSCRIBE, PUNSUBSCRIBE.
 func (s *Subscription[T]) Close() {
+	if s == nil || s.detach == nil {
+		return
+	}
 	s.detached.Do(s.detach)
 	s.mu.Lock()
 	defer s.mu.Unlock()

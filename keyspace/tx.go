@@ -23,6 +23,9 @@ func (s *Scope) Update(fn func(tx *Tx) error) error { return s.transact(engine.W
 func (s *Scope) View(fn func(tx *Tx) error) error { return s.transact(engine.Reading, fn) }
 
 func (s *Scope) transact(access engine.Access, fn func(*Tx) error) error {
+	if fn == nil {
+		return invalid("the transaction's function is nil")
+	}
 	return s.core().Transact(access, func(inner engine.Scope) error { return fn(&Tx{Scope(inner)}) })
 }
 

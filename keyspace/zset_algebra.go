@@ -142,7 +142,7 @@ func (z *ZSet) store(names []string, event string, build func(*engine.Op) (*engi
 		if err != nil {
 			return err
 		}
-		store(slot, result.Len(), engine.ClassZSet, event, func() { slot.StoreZSet(result) })
+		z.replace(slot, result.Len(), engine.ClassZSet, event, func() { slot.StoreZSet(result) })
 		e, err := slot.ZSet(zset.Options{})
 		z.applyCap(e)
 		size = e.Data().Len()

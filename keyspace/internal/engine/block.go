@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"context"
 	"errors"
+	"time"
 )
 
 // Wait describes an operation that may have to wait for data.
@@ -17,6 +18,9 @@ type Wait struct {
 	// Try is run first by the caller, then by whoever changes one of Keys. An
 	// error ends the wait. Only the first try keeps its changes if it is not done.
 	Try func(op *Op) (done bool, err error)
+	// Later, if not nil, follows a try that found nothing. It returns when the
+	// passing of time alone may let the next succeed, in Unix milliseconds.
+	Later func(op *Op) (at int64, ok bool)
 }
 
 // waiter is a Wait in the queues of its keys. The goroutine that changes a key
@@ -26,6 +30,9 @@ type waiter struct {
 	Wait
 	db     int
 	places []place // nil once it has left the queues
+
+	retryAt   int64 // what its timer is set for, if it has one
+	stopTimer func() bool
 
 	done     chan struct{}
 	err      error
@@ -55,6 +62,9 @@ var (
 // Block tries wait until it is done, or else returns why ctx ended. In a
 // transaction it tries once.
 func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
+	if ctx == nil {
+		return false, errNilContext
+	}
 	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
@@ -71,6 +81,7 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 			}
 			if done, err = wait.Try(op); !done && err == nil && s.tx == 0 {
 				w = op.enqueue(wait)
+				op.scheduleRetry(w)
 			}
 			return err
 		})
@@ -144,8 +155,45 @@ func (op *Op) finish(w *waiter, err error) {
 		}
 		sh.dropIfUnused(p.queue)
 	}
+	w.cancelRetry()
 	w.places, w.err = nil, err
 	close(w.done)
+}
+
+// scheduleRetry sets w's timer for the time that Later gives.
+func (op *Op) scheduleRetry(w *waiter) {
+	if w.Later == nil {
+		return
+	}
+	at, ok := w.Later(op)
+	if ok && w.stopTimer != nil && at == w.retryAt {
+		return
+	}
+	if w.cancelRetry(); ok {
+		e, delay := op.engine, min(max(at-op.Now(), 1), sweepHorizonMilli)
+		w.retryAt, w.stopTimer = at, e.clock.AfterFunc(time.Duration(delay)*time.Millisecond, func() { e.retry(w) })
+	}
+}
+
+func (w *waiter) cancelRetry() {
+	if w.stopTimer != nil {
+		w.stopTimer()
+		w.stopTimer = nil
+	}
+}
+
+// retry serves the whole of w's queues, so that earlier waiters still go first.
+func (e *Engine) retry(w *waiter) {
+	scope := e.Scope()
+	// It fails only once the engine is closed, which has ended the wait.
+	_ = scope.RunAlone(Reading, func(op *Op) error {
+		op.holdAll() // w may be leaving its queues
+		w.cancelRetry()
+		for _, p := range w.places {
+			op.wake(p.queue)
+		}
+		return nil
+	})
 }
 
 func (op *Op) failWaiters(sh *shard, err error) {
@@ -195,6 +243,7 @@ func (op *Op) serve(w *waiter) {
 	op.db = w.db
 	done, err := w.Try(op)
 	if !done && err == nil {
+		op.scheduleRetry(w)
 		err = errNotYet // or its changes would make the key ready again, for ever
 	}
 	if position, err := op.commit(w.Access, err); !errors.Is(err, errNotYet) {

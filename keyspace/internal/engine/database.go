@@ -70,7 +70,7 @@ func (op *Op) RandomKey() *Slot {
 // Scan visits about count keys, under one shard's lock at a time, and returns
 // the cursor for the next call: 0 to start and at the end. A key that exists
 // throughout is visited at least once, because each dictionary is scanned
-// downward and a deletion only ever moves its last key.
+// downward and no commit moves a key up: see reseat.
 func (s *Scope) Scan(cursor uint64, count int, visit func(name string, v *Value)) (next uint64, err error) {
 	const pageLimit = 1024 // keys under one lock
 	// The cursor holds the shard, and how many of its keys are left plus one.
@@ -127,8 +127,7 @@ func (op *Op) FlushAll() {
 }
 
 func (op *Op) flush(db int) {
-	removed := op.exchangeDatabase(db, new(database))
-	op.AtCommit(func() { op.announceExchange(db, removed) })
+	op.announceExchange(db, op.exchangeDatabase(db, new(database)))
 	if w := op.log(effectFlush); w != nil {
 		w.Count(db)
 	}
@@ -142,10 +141,8 @@ func (op *Op) Swap(a, b int) {
 	wasA := op.exchangeDatabase(a, new(database))
 	wasB := op.exchangeDatabase(b, wasA)
 	op.exchangeDatabase(a, wasB)
-	op.AtCommit(func() {
-		op.announceExchange(a, wasA)
-		op.announceExchange(b, wasB)
-	})
+	op.announceExchange(a, wasA)
+	op.announceExchange(b, wasB)
 	if w := op.log(effectSwap); w != nil {
 		w.Count(a)
 		w.Count(b)

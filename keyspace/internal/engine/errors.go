@@ -1,6 +1,9 @@
 package engine
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // The keyspace package exports and documents these.
 var (
@@ -10,6 +13,13 @@ var (
 	ErrReadOnly    = errors.New("keyspace: writes are not allowed here")
 	ErrNoDatabase  = errors.New("keyspace: the database number is out of range")
 	ErrOutOfMemory = errors.New("keyspace: the write would pass the memory limit")
+	ErrInvalid     = errors.New("keyspace: invalid argument")
+)
+
+var (
+	errUnbound    = fmt.Errorf("%w: the handle comes from no DB, or In was given no transaction of its DB", ErrInvalid)
+	errNilContext = fmt.Errorf("%w: the context is nil", ErrInvalid)
+	errOtherScope = fmt.Errorf("%w: the handles belong to different DBs or transactions", ErrInvalid)
 )
 
 // errAbandoned is the outcome of an Op whose function panicked or ended its

@@ -39,6 +39,8 @@ func (s *Scope) Load(ctx context.Context, name string, load func(*Watch) (string
 			if f.shared {
 				return f.text, f.err
 			}
+		case <-s.engine.done:
+			return "", ErrClosed
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
 		}

@@ -65,3 +65,22 @@ func (op *Op) fits(start *savepoint) bool {
 	}
 	return true
 }
+
+// reserve counts the Op's growth as used before it is logged, and reports whether
+// there was room. Ops in several shards may each have found that they fit.
+func (op *Op) reserve() bool {
+	e := op.engine
+	if op.grown <= 0 || op.replaying || e.settings.Policy != NoEviction {
+		return true
+	}
+	for {
+		used := e.used.Load()
+		if used+op.grown > e.settings.MemoryLimit {
+			return false
+		}
+		if e.used.CompareAndSwap(used, used+op.grown) {
+			op.grown = 0
+			return true
+		}
+	}
+}

@@ -119,16 +119,20 @@ func (op *Op) announce() {
 	}
 }
 
-// announceExchange tells that a database, which held old, was flushed or swapped.
+// announceExchange tells, at the commit, that a database which held old has just
+// been flushed or swapped. It compares the two now, since either may change again.
 func (op *Op) announceExchange(db int, old *database) {
 	for i, part := range old {
 		sh := op.shard(i)
-		sh.changes += uint64(part.len())
+		if keys := part.len(); keys > 0 {
+			op.AtCommit(func() { sh.changes += uint64(keys) })
+		}
 		for key, l := range sh.listeners {
 			if key.db == db {
 				_, before := part.find(key.name)
 				_, after := sh.existing(db).find(key.name)
-				op.alert(l, before != nil || after != nil)
+				changed := before != nil || after != nil
+				op.AtCommit(func() { op.alert(l, changed) })
 			}
 		}
 	}

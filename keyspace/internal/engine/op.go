@@ -20,7 +20,8 @@ type Op struct {
 
 	slots []*Slot // the open ones; those past the length wait to be reused
 	undo  []change
-	grown int64 // accounted bytes gained
+	grown int64  // accounted bytes gained
+	moves []move // the keys that came and went, if it is exclusive
 
 	journal streamlog.Journal[string] // what undo records of streams point into
 	record  codec.Writer
@@ -150,7 +151,10 @@ func (op *Op) releaseUnchanged(from int) {
 func (op *Op) commit(access Access, outcome error) (position uint64, err error) {
 	var start savepoint
 	e := op.engine
-	err = op.conclude(&start, access, outcome)
+	if err = op.conclude(&start, access, outcome); err == nil && e.settings.MemoryLimit > 0 && access == Writing && !op.reserve() {
+		err = ErrOutOfMemory
+		op.rollback(&start)
+	}
 	if record := op.record.Buffered(); len(record) > 0 {
 		if position, err = e.settings.Log.Append(record); err != nil {
 			op.rollback(&start)
@@ -164,6 +168,9 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 	}
 	if len(op.undo) > 0 || len(op.notices) > 0 {
 		op.announce()
+	}
+	if len(op.moves) > 0 {
+		op.reseat()
 	}
 	if e.settings.MemoryLimit > 0 && op.grown != 0 {
 		e.used.Add(op.grown)
@@ -183,7 +190,7 @@ func (op *Op) shed() {
 		scale = exclusiveKeepsMore
 	}
 	if max(cap(op.undo), cap(op.slots), cap(op.notices)) > keptChanges*scale {
-		op.undo, op.slots, op.notices = nil, nil, nil
+		op.undo, op.slots, op.notices, op.moves = nil, nil, nil, nil
 	}
 	if cap(op.record.Buffered()) > keptRecordBytes*scale {
 		op.record = codec.Writer{}

@@ -1,7 +1,9 @@
 package engine
 
+import "time"
+
 // Scope is where operations run: one numbered database, inside a transaction
-// or outside any.
+// or outside any. Operations on a nil or zero Scope fail.
 type Scope struct {
 	engine   *Engine
 	db       int
@@ -16,7 +18,39 @@ func (e *Engine) Scope() Scope { return Scope{engine: e} }
 func (s *Scope) Engine() *Engine { return s.engine }
 
 // DB returns the number of s's database.
-func (s *Scope) DB() int { return s.db }
+func (s *Scope) DB() int {
+	if s == nil {
+		return 0
+	}
+	return s.db
+}
+
+// Bound reports whether s belongs to an engine.
+func (s *Scope) Bound() bool { return s != nil && s.engine != nil }
+
+// CheckDB fails unless s's engine has a database with that number.
+func (s *Scope) CheckDB(db int) error {
+	switch {
+	case !s.Bound():
+		return errUnbound
+	case uint(db) >= uint(s.engine.databases):
+		return ErrNoDatabase
+	}
+	return nil
+}
+
+// CheckPeer fails unless an Op of s may also open keys on behalf of other.
+func (s *Scope) CheckPeer(other *Scope) error {
+	switch {
+	case !s.Bound() || !other.Bound():
+		return errUnbound
+	case other.tx != 0 && other.tx != other.engine.activeTx.Load():
+		return ErrTxDone
+	case other.engine != s.engine || other.tx != 0 && s.tx == 0:
+		return errOtherScope
+	}
+	return s.CheckDB(other.db)
+}
 
 // InTransaction reports whether s belongs to a transaction.
 func (s *Scope) InTransaction() bool { return s.tx != 0 }
@@ -63,7 +97,10 @@ func (s *Scope) Transact(access Access, fn func(Scope) error) error {
 
 // Now returns the time in Unix milliseconds. It stands still in a transaction.
 func (s *Scope) Now() int64 {
-	if s.tx != 0 && s.engine.activeTx.Load() == s.tx {
+	switch {
+	case !s.Bound():
+		return time.Now().UnixMilli()
+	case s.tx != 0 && s.engine.activeTx.Load() == s.tx:
 		return s.engine.exclusive.Now()
 	}
 	return s.engine.nowMilli()
@@ -84,7 +121,7 @@ func (s *Scope) Write(name string, fn func(*Slot) error) error {
 // first, it needs no Op.
 func (s *Scope) Read(name string, fn func(*Value) error) error {
 	i := shardOf(name)
-	if s.tx == 0 {
+	if s.Bound() && s.tx == 0 {
 		if done, err := s.readDirectly(&s.engine.shards[i], name, fn); done {
 			return err
 		}
@@ -115,10 +152,10 @@ func (s *Scope) readDirectly(sh *shard, name string, fn func(*Value) error) (don
 }
 
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {
-	e := s.engine
-	if uint(s.db) >= uint(e.databases) {
-		return ErrNoDatabase
+	if err := s.CheckDB(s.DB()); err != nil {
+		return err
 	}
+	e := s.engine
 	if s.tx != 0 {
 		return s.runNested(access, fn)
 	}

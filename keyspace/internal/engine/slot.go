@@ -145,6 +145,7 @@ func (s *Slot) store(v *Value) {
 	}
 	s.name = Own(s.name)
 	s.insert(s.part.len(), s.name, v)
+	s.op.noteMove(move{s.part, s.name, s.pos, true})
 	s.Notify(ClassNew, "new")
 }
 
@@ -157,12 +158,14 @@ func revertOverwrite(c *change) {
 func revertInsert(c *change) {
 	part := c.slot.part
 	c.slot.op.grown += part.remove(part.len() - 1)
+	c.slot.op.forgetMove()
 }
 
 // remove takes out a key that exists. It can be undone, but is not logged.
 func (s *Slot) remove() {
 	name, v := s.part.at(s.pos)
 	s.rememberValue(v, revertRemove).member = name
+	s.op.noteMove(move{s.part, name, s.pos, false})
 	s.op.grown += s.part.remove(s.pos)
 	s.pos, s.value, s.version = -1, nil, s.part.version
 }
@@ -170,6 +173,7 @@ func (s *Slot) remove() {
 func revertRemove(c *change) {
 	old := c.oldValue()
 	c.slot.insert(c.index, c.member, &old)
+	c.slot.op.forgetMove()
 }
 
 func (s *Slot) insert(pos int, name string, v *Value) {

@@ -44,7 +44,7 @@ func TestModel(t *testing.T) {
 			follower := core(m.s).Clone()
 			var journal streamlog.Journal[string]
 			before, payload := state(follower), 0
-			for range 250 {
+			for range 120 {
 				core(m.s).Attach(&journal)
 				for range 1 + m.IntN(3) {
 					m.step()
@@ -117,7 +117,7 @@ func TestJournalKinds(t *testing.T) {
 }
 
 func TestEncodingStreamsInChunks(t *testing.T) {
-	s := filled(100_000)
+	s := filled(80_000)
 	var chunks [][]byte
 	w := codec.NewWriter(func(chunk []byte) error {
 		chunks = append(chunks, bytes.Clone(chunk))

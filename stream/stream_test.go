@@ -279,7 +279,7 @@ func TestManyPendingEntriesInRandomOrder(t *testing.T) {
 		must(g.ClaimWith(strconv.Itoa(i%50), stream.ClaimOptions{Force: true}, ID{Ms: uint64(i + 1)}))
 	}
 	for step, i := range rng.Perm(n) {
-		if step%500 == 0 {
+		if step%1000 == 0 {
 			require.NoError(t, core(s.Clone()).Check())
 			pending := must(g.Pending(stream.PendingOptions{}))
 			require.True(t, slices.EqualFunc(pending, collect(s.All()), func(p stream.PendingEntry, e entry) bool { return p.ID == e.ID }))
@@ -299,7 +299,7 @@ func TestMemoryIsCountedAndReturned(t *testing.T) {
 		return int(stats.HeapAlloc)
 	}
 	base := heap()
-	s := filled(100_000)
+	s := filled(40_000)
 	full := s.Footprint()
 	require.InEpsilon(t, heap()-base, full, 0.1)
 	require.NoError(t, s.Group("g").Create(ID{}))

@@ -35,8 +35,8 @@ func (g Geo) ExpiringOnce(ttl time.Duration) Geo { return Geo{g.withTTL(expiring
 // members deadlines.
 func (g Geo) ZSet() ZSet { return ZSet(g) }
 
-func (g *Geo) read(fn func(*geo.Index[string])) error {
-	return (*ZSet)(g).read(func(s *engine.Scores) { fn(geo.Over(s)) })
+func readGeo(g *Geo, fn func(*geo.Index[string])) error {
+	return readZSet((*ZSet)(g), func(s *engine.Scores) { fn(geo.Over(s)) })
 }
 
 // Len returns the number of members. Redis: ZCARD.
@@ -84,37 +84,37 @@ func (g Geo) AddAll(seq iter.Seq2[string, geo.Point]) (added int, err error) {
 
 // Position returns where member is. Redis: GEOPOS.
 func (g Geo) Position(member string) (p geo.Point, ok bool, err error) {
-	err = g.read(func(index *geo.Index[string]) { p, ok = index.Position(member) })
+	err = readGeo(&g, func(index *geo.Index[string]) { p, ok = index.Position(member) })
 	return p, ok, err
 }
 
 // PositionMany returns where each member is. [geo.Point.Geohash] spells a position.
 // Redis: GEOPOS, GEOHASH.
 func (g Geo) PositionMany(members ...string) (points []Maybe[geo.Point], err error) {
-	err = g.read(func(index *geo.Index[string]) { points = each(members, index.Position) })
+	err = readGeo(&g, func(index *geo.Index[string]) { points = each(members, index.Position) })
 	return points, err
 }
 
 // Distance returns how far apart two members are. Redis: GEODIST.
 func (g Geo) Distance(from, to string) (d geo.Distance, ok bool, err error) {
-	err = g.read(func(index *geo.Index[string]) { d, ok = index.Distance(from, to) })
+	err = readGeo(&g, func(index *geo.Index[string]) { d, ok = index.Distance(from, to) })
 	return d, ok, err
 }
 
 // Search returns the members in an area around center. Redis: GEOSEARCH, GEORADIUS.
 func (g Geo) Search(center geo.Point, q geo.Query) ([]Nearby, error) {
-	return g.search(around(center, q))
+	return searchGeo(&g, around(center, q))
 }
 
 // SearchFrom is Search around a member. If the key exists without it, that is
 // [geo.ErrNoMember]. Redis: GEOSEARCH, GEORADIUSBYMEMBER.
 func (g Geo) SearchFrom(member string, q geo.Query) ([]Nearby, error) {
-	return g.search(aroundMember(member, q))
+	return searchGeo(&g, aroundMember(member, q))
 }
 
 // Nearest returns the k members nearest to center, however far, the nearest first.
 func (g Geo) Nearest(center geo.Point, k int) ([]Nearby, error) {
-	return g.search(func(index *geo.Index[string]) ([]Nearby, error) { return index.Nearest(center, k) })
+	return searchGeo(&g, func(index *geo.Index[string]) ([]Nearby, error) { return index.Nearest(center, k) })
 }
 
 type geoSearch func(*geo.Index[string]) ([]Nearby, error)
@@ -132,8 +132,8 @@ func aroundMember(member string, q geo.Query) geoSearch {
 	}
 }
 
-func (g *Geo) search(search geoSearch) (found []Nearby, err error) {
-	if readErr := g.read(func(index *geo.Index[string]) { found, err = search(index) }); readErr != nil {
+func searchGeo(g *Geo, search geoSearch) (found []Nearby, err error) {
+	if readErr := readGeo(g, func(index *geo.Index[string]) { found, err = search(index) }); readErr != nil {
 		return nil, readErr
 	}
 	return found, err
@@ -143,16 +143,16 @@ func (g *Geo) search(search geoSearch) (found []Nearby, err error) {
 // source, and returns how many members that is. With a unit of 0 their scores are
 // their positions, and otherwise their distances in that unit. Redis: GEOSEARCHSTORE.
 func (g Geo) StoreSearch(source string, center geo.Point, q geo.Query, unit geo.Distance) (int, error) {
-	return g.store(source, around(center, q), unit)
+	return storeNearby(&g, source, around(center, q), unit)
 }
 
 // StoreSearchFrom is StoreSearch for [Geo.SearchFrom]. Redis: GEOSEARCHSTORE.
 func (g Geo) StoreSearchFrom(source, member string, q geo.Query, unit geo.Distance) (int, error) {
-	return g.store(source, aroundMember(member, q), unit)
+	return storeNearby(&g, source, aroundMember(member, q), unit)
 }
 
-func (g *Geo) store(source string, search geoSearch, unit geo.Distance) (int, error) {
-	return (*ZSet)(g).storeEntries(source, "geosearchstore", func(s *engine.Scores) ([]Scored, error) {
+func storeNearby(g *Geo, source string, search geoSearch, unit geo.Distance) (int, error) {
+	return storeEntries((*ZSet)(g), source, "geosearchstore", func(s *engine.Scores) ([]Scored, error) {
 		found, err := search(geo.Over(s))
 		entries := make([]Scored, len(found))
 		for i, near := range found {

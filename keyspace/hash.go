@@ -27,9 +27,9 @@ func (h Hash) Expiring(ttl time.Duration) Hash { return Hash{h.withTTL(expiring,
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
 func (h Hash) ExpiringOnce(ttl time.Duration) Hash { return Hash{h.withTTL(expiringOnce, ttl)} }
 
-func (h *Hash) read(fn func(*engine.Fields)) error {
+func readHash(h *Hash, fn func(*engine.Fields)) error {
 	return h.scope.Read(h.name, func(v *engine.Value) error {
-		fields, err := v.Hash()
+		fields, err := engine.HashOf(v)
 		if err == nil {
 			fn(fields)
 		}
@@ -37,9 +37,9 @@ func (h *Hash) read(fn func(*engine.Fields)) error {
 	})
 }
 
-func (h *Hash) edit(fn func(engine.Hash) error) error {
+func editHash(h *Hash, fn func(engine.Hash) error) error {
 	return h.write(func(slot *engine.Slot) error {
-		e, err := slot.Hash()
+		e, err := engine.EditHash(slot)
 		if err != nil {
 			return err
 		}
@@ -49,19 +49,19 @@ func (h *Hash) edit(fn func(engine.Hash) error) error {
 
 // Len returns the number of fields. Redis: HLEN.
 func (h Hash) Len() (n int, err error) {
-	err = h.read(func(fields *engine.Fields) { n = fields.Len() })
+	err = readHash(&h, func(fields *engine.Fields) { n = fields.Len() })
 	return n, err
 }
 
 // Get returns a field's value. Redis: HGET, HSTRLEN.
 func (h Hash) Get(field string) (value string, ok bool, err error) {
-	err = h.read(func(fields *engine.Fields) { value, ok = fields.Get(field) })
+	err = readHash(&h, func(fields *engine.Fields) { value, ok = fields.Get(field) })
 	return value, ok, err
 }
 
 // GetMany returns the value of each field. Redis: HMGET.
 func (h Hash) GetMany(names ...string) (values []Maybe[string], err error) {
-	err = h.read(func(fields *engine.Fields) { values = each(names, fields.Get) })
+	err = readHash(&h, func(fields *engine.Fields) { values = each(names, fields.Get) })
 	return values, err
 }
 
@@ -83,7 +83,7 @@ func (h Hash) Contains(field string) (ok bool, err error) {
 // All returns the fields with their values. Those of a small hash come in the
 // order in which they were added. Redis: HGETALL.
 func (h Hash) All() (all []Pair, err error) {
-	err = h.read(func(fields *engine.Fields) {
+	err = readHash(&h, func(fields *engine.Fields) {
 		all = make([]Pair, 0, fields.Len())
 		for field, value := range fields.All() {
 			all = append(all, pairOf(field, value))
@@ -94,7 +94,7 @@ func (h Hash) All() (all []Pair, err error) {
 
 // Map is All as a Go map.
 func (h Hash) Map() (all map[string]string, err error) {
-	err = h.read(func(fields *engine.Fields) {
+	err = readHash(&h, func(fields *engine.Fields) {
 		all = make(map[string]string, fields.Len())
 		maps.Insert(all, fields.All())
 	})
@@ -103,13 +103,13 @@ func (h Hash) Map() (all map[string]string, err error) {
 
 // Keys returns the fields, in the order of All. Redis: HKEYS.
 func (h Hash) Keys() (names []string, err error) {
-	err = h.read(func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
+	err = readHash(&h, func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
 	return names, err
 }
 
 // Values returns the values, in the order of All. Redis: HVALS.
 func (h Hash) Values() (values []string, err error) {
-	err = h.read(func(fields *engine.Fields) {
+	err = readHash(&h, func(fields *engine.Fields) {
 		values = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Values())
 	})
 	return values, err
@@ -117,7 +117,7 @@ func (h Hash) Values() (values []string, err error) {
 
 // Scan is [Scope.Scan] for fields. Redis: HSCAN.
 func (h Hash) Scan(cursor uint64, options ScanOptions) (page []Pair, next uint64, err error) {
-	err = h.read(func(fields *engine.Fields) {
+	err = readHash(&h, func(fields *engine.Fields) {
 		next = fields.Scan(cursor, options.count(), func(field, value string) { page = append(page, pairOf(field, value)) })
 	})
 	return slices.DeleteFunc(page, func(p Pair) bool { return !options.matches(p.Key) }), next, err
@@ -129,7 +129,7 @@ func (h Hash) Random() (Pair, bool, error) { return first(h.Choices(1)) }
 // Sample returns n different fields, or all if there are fewer. Redis: HRANDFIELD
 // with a positive count.
 func (h Hash) Sample(n int) ([]Pair, error) {
-	return pick(&h.Key, (*engine.Value).Hash, n, (*engine.Fields).Sample)
+	return pick(&h.Key, engine.HashOf, n, (*engine.Fields).Sample)
 }
 
 // Choices returns n fields, up to [MaxChoices], which may repeat. Redis: HRANDFIELD
@@ -138,7 +138,7 @@ func (h Hash) Choices(n int) ([]Pair, error) {
 	if err := checkChoices(n); err != nil {
 		return nil, err
 	}
-	return pick(&h.Key, (*engine.Value).Hash, n, func(fields *engine.Fields, n int, rng *random) []Pair {
+	return pick(&h.Key, engine.HashOf, n, func(fields *engine.Fields, n int, rng *random) []Pair {
 		return collectPairs(fields.Choices(n, rng), pairOf)
 	})
 }
@@ -152,7 +152,7 @@ func (h Hash) Set(field, value string) (added bool, err error) {
 
 // SetMany is Set for several fields, and returns how many are new. Redis: HSET, HMSET.
 func (h Hash) SetMany(fields ...Pair) (added int, err error) {
-	err = h.edit(func(e engine.Hash) (err error) {
+	err = editHash(&h, func(e engine.Hash) (err error) {
 		added, err = setFields(e, fields, false)
 		return err
 	})
@@ -192,7 +192,7 @@ func (h Hash) SetWith(options SetManyOptions, fields ...Pair) (written bool, err
 	if err := options.check(); err != nil {
 		return false, err
 	}
-	err = h.edit(func(e engine.Hash) error {
+	err = editHash(&h, func(e engine.Hash) error {
 		if !options.If.allowsAll(fields, e.Contains) {
 			return errUnmet
 		}
@@ -217,7 +217,7 @@ func namesOf(pairs []Pair) []string {
 
 // GetAndExpire is GetMany, and changes the fields' deadlines. Redis: HGETEX.
 func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[string], err error) {
-	err = h.edit(func(e engine.Hash) error {
+	err = editHash(&h, func(e engine.Hash) error {
 		values = each(fields, e.Data().Get)
 		expiry.applyToMembers(e.Members, Always, fields)
 		return nil
@@ -227,7 +227,7 @@ func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[stri
 
 // Delete removes fields, and returns how many were there. Redis: HDEL.
 func (h Hash) Delete(fields ...string) (deleted int, err error) {
-	err = h.edit(func(e engine.Hash) error {
+	err = editHash(&h, func(e engine.Hash) error {
 		deleted = removeMembers(e.Members, fields, engine.ClassHash, "hdel")
 		return nil
 	})
@@ -236,7 +236,7 @@ func (h Hash) Delete(fields ...string) (deleted int, err error) {
 
 // Take removes fields, and returns the value that each had. Redis: HGETDEL.
 func (h Hash) Take(fields ...string) (values []Maybe[string], err error) {
-	err = h.edit(func(e engine.Hash) error {
+	err = editHash(&h, func(e engine.Hash) error {
 		values = each(fields, func(field string) (string, bool) {
 			value, _ := e.Data().Get(field)
 			return value, e.Remove(field)
@@ -276,7 +276,7 @@ func (h *Hash) rewrite(field, event string, fn func(old Maybe[string]) (string, 
 	if err := checkLens(field); err != nil {
 		return err
 	}
-	return h.edit(func(e engine.Hash) error {
+	return editHash(h, func(e engine.Hash) error {
 		text, err := fn(maybe(e.Data().Get(field)))
 		if err == nil {
 			e.Put(field, text)

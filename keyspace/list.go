@@ -37,9 +37,9 @@ func (l List) ExpiringOnce(ttl time.Duration) List { return List{l.withTTL(expir
 // any excess from the end that is farther from it.
 func (l List) Capped(n int) List { return List{l.withCap(capped, n)} }
 
-func (l *List) read(fn func(*engine.Elements)) error {
+func readList(l *List, fn func(*engine.Elements)) error {
 	return l.scope.Read(l.name, func(v *engine.Value) error {
-		elements, err := v.List()
+		elements, err := engine.ListOf(v)
 		if err == nil {
 			fn(elements)
 		}
@@ -47,9 +47,9 @@ func (l *List) read(fn func(*engine.Elements)) error {
 	})
 }
 
-func (l *List) edit(fn func(engine.List) error) error {
+func editList(l *List, fn func(engine.List) error) error {
 	return l.write(func(slot *engine.Slot) error {
-		e, err := slot.List()
+		e, err := engine.EditList(slot)
 		if err != nil {
 			return err
 		}
@@ -57,8 +57,8 @@ func (l *List) edit(fn func(engine.List) error) error {
 	})
 }
 
-// applyCap keeps the elements around the newest, which is at index newest.
-func (l *List) applyCap(e engine.List, newest int) {
+// capList keeps the elements around the newest, which is at index newest.
+func capList(l *List, e engine.List, newest int) {
 	if !l.rules.has(capped) {
 		return
 	}
@@ -81,13 +81,13 @@ func trim(e engine.List, lo, hi int) {
 
 // Len returns the number of elements. Redis: LLEN.
 func (l List) Len() (n int, err error) {
-	err = l.read(func(elements *engine.Elements) { n = elements.Len() })
+	err = readList(&l, func(elements *engine.Elements) { n = elements.Len() })
 	return n, err
 }
 
 // At returns element i, in O(1). Redis: LINDEX.
 func (l List) At(i int) (value string, ok bool, err error) {
-	err = l.read(func(elements *engine.Elements) { value, ok = elements.At(i) })
+	err = readList(&l, func(elements *engine.Elements) { value, ok = elements.At(i) })
 	return value, ok, err
 }
 
@@ -96,7 +96,7 @@ func (l List) All() ([]string, error) { return l.Range(0, -1) }
 
 // Range returns the elements from start to stop. Redis: LRANGE.
 func (l List) Range(start, stop int) (values []string, err error) {
-	err = l.read(func(elements *engine.Elements) {
+	err = readList(&l, func(elements *engine.Elements) {
 		lo, hi := span.Resolve(start, stop, elements.Len())
 		values = slices.AppendSeq(make([]string, 0, hi-lo), elements.Range(start, stop))
 	})
@@ -105,7 +105,7 @@ func (l List) Range(start, stop int) (values []string, err error) {
 
 // RevRange is Range over the list in reverse: RevRange(0, 9) is the last ten.
 func (l List) RevRange(start, stop int) (values []string, err error) {
-	err = l.read(func(elements *engine.Elements) {
+	err = readList(&l, func(elements *engine.Elements) {
 		lo, hi := span.Resolve(start, stop, elements.Len())
 		values = slices.AppendSeq(make([]string, 0, hi-lo), elements.RevRange(start, stop))
 	})
@@ -119,13 +119,13 @@ func (l List) Index(value string) (int, bool, error) {
 
 // Positions returns the indexes that hold value, in O(n). Redis: LPOS with options.
 func (l List) Positions(value string, search list.Search) (indexes []int, err error) {
-	err = l.read(func(elements *engine.Elements) { indexes = slices.Collect(list.Positions(elements, value, search)) })
+	err = readList(&l, func(elements *engine.Elements) { indexes = slices.Collect(list.Positions(elements, value, search)) })
 	return indexes, err
 }
 
 // Match returns the elements that match a glob pattern, from front to back, in O(n).
 func (l List) Match(pattern string) (values []string, err error) {
-	err = l.read(func(elements *engine.Elements) {
+	err = readList(&l, func(elements *engine.Elements) {
 		for value := range elements.Values() {
 			if glob.Match(pattern, value) {
 				values = append(values, value)
@@ -162,9 +162,9 @@ func (l *List) push(end End, values []string, ifExists bool) (length int, err er
 	if err := checkLens(values...); err != nil {
 		return 0, err
 	}
-	err = l.edit(func(e engine.List) error {
+	err = editList(l, func(e engine.List) error {
 		if !ifExists || e.Exists() {
-			l.pushTo(e, end, values...)
+			pushElements(l, e, end, values...)
 		}
 		length = e.Data().Len()
 		return nil
@@ -172,7 +172,7 @@ func (l *List) push(end End, values []string, ifExists bool) (length int, err er
 	return orZero(length, err)
 }
 
-func (l *List) pushTo(e engine.List, end End, values ...string) {
+func pushElements(l *List, e engine.List, end End, values ...string) {
 	if len(values) == 0 {
 		return
 	}
@@ -185,7 +185,7 @@ func (l *List) pushTo(e engine.List, end End, values ...string) {
 		i += step
 	}
 	e.Notify(engine.ClassList, event)
-	l.applyCap(e, i-step)
+	capList(l, e, i-step)
 }
 
 // Set replaces element i, in O(1). The error is [ErrNoKey] or [ErrOutOfRange].
@@ -194,7 +194,7 @@ func (l List) Set(i int, value string) error {
 	if err := checkLens(value); err != nil {
 		return err
 	}
-	return l.edit(func(e engine.List) error {
+	return editList(&l, func(e engine.List) error {
 		at, ok := position(e, i)
 		switch {
 		case !e.Exists():
@@ -220,7 +220,7 @@ func position(e engine.List, i int) (at int, ok bool) {
 // Insert puts value before element i, or at the back if i is the length, and
 // returns the length. Any other i is [ErrOutOfRange].
 func (l List) Insert(i int, value string) (length int, err error) {
-	length, _, err = l.insert(value, func(e engine.List) (int, error) {
+	length, _, err = insertElement(&l, value, func(e engine.List) (int, error) {
 		if at, ok := position(e, i); ok || i == e.Data().Len() {
 			return at, nil
 		}
@@ -232,12 +232,12 @@ func (l List) Insert(i int, value string) (length int, err error) {
 // InsertBefore puts value before the first element that is pivot, in O(n), and
 // reports whether there is one. Either way it returns the length. Redis: LINSERT.
 func (l List) InsertBefore(pivot, value string) (length int, ok bool, err error) {
-	return l.insert(value, besidePivot(pivot, 0))
+	return insertElement(&l, value, besidePivot(pivot, 0))
 }
 
 // InsertAfter is InsertBefore on the other side of pivot. Redis: LINSERT.
 func (l List) InsertAfter(pivot, value string) (length int, ok bool, err error) {
-	return l.insert(value, besidePivot(pivot, 1))
+	return insertElement(&l, value, besidePivot(pivot, 1))
 }
 
 func besidePivot(pivot string, offset int) func(engine.List) (int, error) {
@@ -249,16 +249,16 @@ func besidePivot(pivot string, offset int) func(engine.List) (int, error) {
 	}
 }
 
-func (l *List) insert(value string, where func(engine.List) (int, error)) (length int, ok bool, err error) {
+func insertElement(l *List, value string, where func(engine.List) (int, error)) (length int, ok bool, err error) {
 	if err := checkLens(value); err != nil {
 		return 0, false, err
 	}
-	err = l.edit(func(e engine.List) error {
+	err = editList(l, func(e engine.List) error {
 		at, err := where(e)
 		if ok = err == nil; ok {
 			e.Insert(at, value)
 			e.Notify(engine.ClassList, "linsert")
-			l.applyCap(e, at)
+			capList(l, e, at)
 		}
 		length = e.Data().Len()
 		return err
@@ -272,14 +272,14 @@ func (l *List) insert(value string, where func(engine.List) (int, error)) (lengt
 // Delete removes the first count elements that are value: the last -count if count
 // is negative, and all if it is 0. It returns how many, in O(n). Redis: LREM.
 func (l List) Delete(value string, count int) (deleted int, err error) {
-	return l.deleteIndexes(func(elements *engine.Elements) []int {
+	return deleteIndexes(&l, func(elements *engine.Elements) []int {
 		return tiered.AppendMatches(nil, (*tiered.Vector[string])(elements), value, count)
 	})
 }
 
 // DeleteMatch removes what Match returns, and returns how many.
 func (l List) DeleteMatch(pattern string) (deleted int, err error) {
-	return l.deleteIndexes(func(elements *engine.Elements) (indexes []int) {
+	return deleteIndexes(&l, func(elements *engine.Elements) (indexes []int) {
 		for i, value := range elements.All() {
 			if glob.Match(pattern, value) {
 				indexes = append(indexes, i)
@@ -289,8 +289,8 @@ func (l List) DeleteMatch(pattern string) (deleted int, err error) {
 	})
 }
 
-func (l *List) deleteIndexes(find func(*engine.Elements) []int) (deleted int, err error) {
-	err = l.edit(func(e engine.List) error {
+func deleteIndexes(l *List, find func(*engine.Elements) []int) (deleted int, err error) {
+	err = editList(l, func(e engine.List) error {
 		indexes := find(e.Data())
 		if deleted = len(indexes); deleted > 0 {
 			e.DeleteIndexes(indexes)
@@ -307,7 +307,7 @@ func (l List) DeleteAt(i int) (value string, ok bool, err error) {
 }
 
 func (l *List) take(i int, event string) (value string, ok bool, err error) {
-	err = l.edit(func(e engine.List) error {
+	err = editList(l, func(e engine.List) error {
 		if i, ok = position(e, i); ok {
 			value = e.Take(i)
 			e.Notify(engine.ClassList, event)
@@ -322,7 +322,7 @@ func (l *List) take(i int, event string) (value string, ok bool, err error) {
 
 // DeleteRange removes the elements from start to stop, and returns how many.
 func (l List) DeleteRange(start, stop int) (deleted int, err error) {
-	err = l.edit(func(e engine.List) error {
+	err = editList(&l, func(e engine.List) error {
 		lo, hi := span.Resolve(start, stop, e.Data().Len())
 		if deleted = hi - lo; deleted > 0 {
 			e.DeleteRange(lo, hi)
@@ -336,7 +336,7 @@ func (l List) DeleteRange(start, stop int) (deleted int, err error) {
 // Trim keeps only the elements from start to stop, and returns how many went.
 // Redis: LTRIM.
 func (l List) Trim(start, stop int) (deleted int, err error) {
-	err = l.edit(func(e engine.List) error {
+	err = editList(&l, func(e engine.List) error {
 		if size := e.Data().Len(); size > 0 {
 			lo, hi := span.Resolve(start, stop, size)
 			deleted = size - (hi - lo)

@@ -15,7 +15,7 @@ func (l List) PopBack() (value string, ok bool, err error) { return l.take(-1, "
 // PopN pops up to n elements from one end. The result is nil only if the key is
 // missing. Redis: LPOP and RPOP with a count.
 func (l List) PopN(end End, n int) (popped []string, err error) {
-	err = l.edit(func(e engine.List) error { popped = popElements(e, end, n); return nil })
+	err = editList(&l, func(e engine.List) error { popped = popElements(e, end, n); return nil })
 	return orZero(popped, err)
 }
 
@@ -45,7 +45,7 @@ func (s *Scope) PopListsWait(ctx context.Context, end End, n int, names ...strin
 
 func listPopper(end End, n int) popper[string] {
 	return popper[string]{engine.TypeList, n, func(slot *engine.Slot) ([]string, error) {
-		e, err := slot.List()
+		e, err := engine.EditList(slot)
 		if err != nil {
 			return nil, err
 		}
@@ -122,16 +122,16 @@ func (m *listMove) pair() pair { return pair{&m.source.Key, &m.target.Key} }
 
 func (m *listMove) try(op *engine.Op) (moved bool, err error) {
 	return m.pair().run(op, func(from, to *engine.Slot) (bool, error) {
-		source, err := from.List()
+		source, err := engine.EditList(from)
 		if err != nil || !from.Exists() {
 			return false, err
 		}
-		target, err := to.List()
+		target, err := engine.EditList(to)
 		if err != nil {
 			return false, err
 		}
 		m.value = popElement(source, m.from)
-		m.target.pushTo(target, m.to, m.value)
+		pushElements(&m.target, target, m.to, m.value)
 		notifyPop(source, m.from) // after the push, as in Redis
 		return true, nil
 	})

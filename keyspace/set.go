@@ -23,9 +23,9 @@ func (s Set) Expiring(ttl time.Duration) Set { return Set{s.withTTL(expiring, tt
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
 func (s Set) ExpiringOnce(ttl time.Duration) Set { return Set{s.withTTL(expiringOnce, ttl)} }
 
-func (s *Set) read(fn func(*engine.Strings)) error {
+func readSet(s *Set, fn func(*engine.Strings)) error {
 	return s.scope.Read(s.name, func(v *engine.Value) error {
-		members, err := v.Set()
+		members, err := engine.SetOf(v)
 		if err == nil {
 			fn(members)
 		}
@@ -33,9 +33,9 @@ func (s *Set) read(fn func(*engine.Strings)) error {
 	})
 }
 
-func (s *Set) edit(fn func(engine.Set)) error {
+func editSet(s *Set, fn func(engine.Set)) error {
 	return s.write(func(slot *engine.Slot) error {
-		e, err := slot.Set()
+		e, err := engine.EditSet(slot)
 		if err == nil {
 			fn(e)
 		}
@@ -45,19 +45,19 @@ func (s *Set) edit(fn func(engine.Set)) error {
 
 // Len returns the number of members. Redis: SCARD.
 func (s Set) Len() (n int, err error) {
-	err = s.read(func(members *engine.Strings) { n = members.Len() })
+	err = readSet(&s, func(members *engine.Strings) { n = members.Len() })
 	return n, err
 }
 
 // Contains reports whether member is in the set. Redis: SISMEMBER.
 func (s Set) Contains(member string) (ok bool, err error) {
-	err = s.read(func(members *engine.Strings) { ok = members.Contains(member) })
+	err = readSet(&s, func(members *engine.Strings) { ok = members.Contains(member) })
 	return ok, err
 }
 
 // ContainsMany is Contains for each of several. Redis: SMISMEMBER.
 func (s Set) ContainsMany(candidates ...string) (found []bool, err error) {
-	err = s.read(func(members *engine.Strings) {
+	err = readSet(&s, func(members *engine.Strings) {
 		found = make([]bool, len(candidates))
 		for i, candidate := range candidates {
 			found[i] = members.Contains(candidate)
@@ -69,7 +69,7 @@ func (s Set) ContainsMany(candidates ...string) (found []bool, err error) {
 // All returns the members. As in Redis, those of a small set come in ascending
 // order if they are all integers, and otherwise as they were added. Redis: SMEMBERS.
 func (s Set) All() (all []string, err error) {
-	err = s.read(func(members *engine.Strings) { all = slices.AppendSeq(make([]string, 0, members.Len()), members.All()) })
+	err = readSet(&s, func(members *engine.Strings) { all = slices.AppendSeq(make([]string, 0, members.Len()), members.All()) })
 	return inRedisOrder(all), err
 }
 
@@ -98,13 +98,13 @@ func inRedisOrder(members []string) []string {
 
 // Match returns the members that match a glob pattern, in O(n).
 func (s Set) Match(pattern string) (found []string, err error) {
-	err = s.read(func(members *engine.Strings) { found = slices.Collect(set.Match(members, pattern)) })
+	err = readSet(&s, func(members *engine.Strings) { found = slices.Collect(set.Match(members, pattern)) })
 	return inRedisOrder(found), err
 }
 
 // Scan is [Scope.Scan] for members. Redis: SSCAN.
 func (s Set) Scan(cursor uint64, options ScanOptions) (page []string, next uint64, err error) {
-	err = s.read(func(members *engine.Strings) {
+	err = readSet(&s, func(members *engine.Strings) {
 		next = members.Scan(cursor, options.count(), func(member string) { page = append(page, member) })
 	})
 	return slices.DeleteFunc(inRedisOrder(page), func(member string) bool { return !options.matches(member) }), next, err
@@ -116,7 +116,7 @@ func (s Set) Random() (string, bool, error) { return first(s.Choices(1)) }
 // Sample returns n different members, or all if there are fewer. Redis: SRANDMEMBER
 // with a positive count.
 func (s Set) Sample(n int) ([]string, error) {
-	return pick(&s.Key, (*engine.Value).Set, n, (*engine.Strings).Sample)
+	return pick(&s.Key, engine.SetOf, n, (*engine.Strings).Sample)
 }
 
 // Choices returns n members, up to [MaxChoices], which may repeat. Redis:
@@ -125,7 +125,7 @@ func (s Set) Choices(n int) ([]string, error) {
 	if err := checkChoices(n); err != nil {
 		return nil, err
 	}
-	return pick(&s.Key, (*engine.Value).Set, n, func(members *engine.Strings, n int, rng *random) []string {
+	return pick(&s.Key, engine.SetOf, n, func(members *engine.Strings, n int, rng *random) []string {
 		return slices.Collect(members.Choices(n, rng))
 	})
 }
@@ -141,7 +141,7 @@ func (s Set) AddMany(members ...string) (added int, err error) {
 	if err := checkLens(members...); err != nil {
 		return 0, err
 	}
-	err = s.edit(func(e engine.Set) { added = addMembers(e, members...) })
+	err = editSet(&s, func(e engine.Set) { added = addMembers(e, members...) })
 	return orZero(added, err)
 }
 
@@ -164,13 +164,13 @@ func addMembers(e engine.Set, members ...string) (added int) {
 
 // Delete removes members, and returns how many were there. Redis: SREM.
 func (s Set) Delete(members ...string) (deleted int, err error) {
-	err = s.edit(func(e engine.Set) { deleted = removeMembers(e.Members, members, engine.ClassSet, "srem") })
+	err = editSet(&s, func(e engine.Set) { deleted = removeMembers(e.Members, members, engine.ClassSet, "srem") })
 	return orZero(deleted, err)
 }
 
 // DeleteMatch removes what Match returns, and returns how many.
 func (s Set) DeleteMatch(pattern string) (deleted int, err error) {
-	err = s.edit(func(e engine.Set) {
+	err = editSet(&s, func(e engine.Set) {
 		deleted = removeMembers(e.Members, slices.Collect(set.Match(e.Data(), pattern)), engine.ClassSet, "srem")
 	})
 	return orZero(deleted, err)
@@ -181,7 +181,7 @@ func (s Set) Pop() (string, bool, error) { return first(s.PopN(1)) }
 
 // PopN pops n members, or all if there are fewer. Redis: SPOP with a count.
 func (s Set) PopN(n int) (popped []string, err error) {
-	err = s.edit(func(e engine.Set) {
+	err = editSet(&s, func(e engine.Set) {
 		popped = e.Data().Sample(n, e.Op().Rand())
 		removeMembers(e.Members, popped, engine.ClassSet, "spop")
 	})
@@ -197,8 +197,8 @@ func (s Set) Move(member string, to Set) (moved bool, err error) {
 	}
 	err = s.scope.Run(engine.Writing, []string{s.name, to.name}, func(op *engine.Op) (err error) {
 		moved, err = p.run(op, func(from, to *engine.Slot) (bool, error) {
-			source, sourceErr := from.Set()
-			target, targetErr := to.Set()
+			source, sourceErr := engine.EditSet(from)
+			target, targetErr := engine.EditSet(to)
 			if err := cmp.Or(sourceErr, targetErr); err != nil && from.Exists() {
 				return false, err
 			}

@@ -55,7 +55,7 @@ func (l List) StoreSorted(source string, options SortOptions) (length int, err e
 			elements.PushBack(element.Value)
 		}
 		slot := op.Key(l.name)
-		l.replace(slot, length, engine.ClassList, "sortstore", func() { slot.StoreList(elements) })
+		l.replace(slot, length, engine.ClassList, "sortstore", func() { engine.StoreList(slot, elements) })
 		l.applyTTL(slot)
 		return nil
 	})
@@ -107,13 +107,13 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 func elementsOf(v *engine.Value) ([]string, error) {
 	switch v.Type() {
 	case engine.TypeSet:
-		members, err := v.Set()
+		members, err := engine.SetOf(v)
 		return inRedisOrder(slices.Collect(members.All())), err
 	case engine.TypeZSet:
-		scores, err := v.ZSet()
+		scores, err := engine.ZSetOf(v)
 		return collectPairs(scores.All(), func(member string, _ float64) string { return member }), err
 	}
-	elements, err := v.List()
+	elements, err := engine.ListOf(v)
 	return slices.Collect(elements.Values()), err
 }
 
@@ -182,7 +182,7 @@ func lookUpPattern(op *engine.Op, pattern, element string) (value string, ok boo
 		return "", false
 	}
 	if keySuffix, field, _ := strings.Cut(suffix, "->"); field != "" {
-		fields, _ := op.Look(prefix + element + keySuffix).Value().Hash()
+		fields, _ := engine.HashOf(op.Look(prefix + element + keySuffix).Value())
 		return fields.Get(field)
 	}
 	value, ok, _ = op.Look(prefix + element + suffix).Value().Text()

@@ -31,9 +31,9 @@ func (s Stream) ExpiringOnce(ttl time.Duration) Stream { return Stream{s.withTTL
 // Capped returns a handle that keeps only the newest n entries as it adds one.
 func (s Stream) Capped(n int) Stream { return Stream{s.withCap(capped, n)} }
 
-func (s *Stream) edit(fn func(engine.Stream) error) error {
+func editStream(s *Stream, fn func(engine.Stream) error) error {
 	return s.write(func(slot *engine.Slot) error {
-		e, err := slot.Stream()
+		e, err := engine.EditStream(slot)
 		if err != nil {
 			return err
 		}
@@ -41,10 +41,10 @@ func (s *Stream) edit(fn func(engine.Stream) error) error {
 	})
 }
 
-// change runs fn on a stream that exists, or else fails with ifMissing. It raises
+// changeStream runs fn on a stream that exists, or else fails with ifMissing. It raises
 // the event, if it has a name, when fn changed anything.
-func (s *Stream) change(ifMissing error, event string, fn func(entries *engine.Entries, now time.Time) error) error {
-	return s.edit(func(e engine.Stream) error {
+func changeStream(s *Stream, ifMissing error, event string, fn func(entries *engine.Entries, now time.Time) error) error {
+	return editStream(s, func(e engine.Stream) error {
 		if !e.Exists() {
 			return ifMissing
 		}
@@ -87,11 +87,11 @@ func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID,
 		options.Key = contentKey(fields)
 	}
 	options.Producer, options.Key = engine.Own(options.Producer), engine.Own(options.Key)
-	err = s.edit(func(e engine.Stream) (err error) {
+	err = editStream(&s, func(e engine.Stream) (err error) {
 		if options.IfExists && !e.Exists() {
 			return errUnmet
 		}
-		id, added, err = s.add(e, packed, options.AddOptions)
+		id, added, err = addEntry(&s, e, packed, options.AddOptions)
 		return err
 	})
 	if err != nil {
@@ -113,15 +113,15 @@ func (s Stream) AddAll(seq iter.Seq[[]Pair]) (ids []stream.ID, err error) {
 		}
 	}
 	ids = make([]stream.ID, len(entries))
-	return orZero(ids, s.edit(func(e engine.Stream) (err error) {
+	return orZero(ids, editStream(&s, func(e engine.Stream) (err error) {
 		for i := 0; i < len(entries) && err == nil; i++ {
-			ids[i], _, err = s.add(e, entries[i], stream.AddOptions{})
+			ids[i], _, err = addEntry(&s, e, entries[i], stream.AddOptions{})
 		}
 		return err
 	}))
 }
 
-func (s *Stream) add(e engine.Stream, packed string, options stream.AddOptions) (id stream.ID, added bool, err error) {
+func addEntry(s *Stream, e engine.Stream, packed string, options stream.AddOptions) (id stream.ID, added bool, err error) {
 	options.Now = timeOf(e.Op())
 	kinds, err := e.Change(func(entries *engine.Entries) (err error) {
 		if id, added, err = entries.AddWith(packed, options); added && s.rules.has(capped) {
@@ -170,14 +170,14 @@ func (s Stream) Delete(ids ...stream.ID) (deleted int, err error) {
 
 // DeleteWith removes entries under a policy for what groups refer to. Redis: XDELEX.
 func (s Stream) DeleteWith(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
-	return s.deleteEach(ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+	return deleteEntries(&s, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
 		return entries.DeleteWith(id, policy), nil
 	})
 }
 
-func (s *Stream) deleteEach(ids []stream.ID, del func(*engine.Entries, stream.ID) (stream.Outcome, error)) ([]stream.Outcome, error) {
+func deleteEntries(s *Stream, ids []stream.ID, del func(*engine.Entries, stream.ID) (stream.Outcome, error)) ([]stream.Outcome, error) {
 	outcomes := slices.Repeat([]stream.Outcome{stream.NotFound}, len(ids))
-	return orZero(outcomes, s.edit(func(e engine.Stream) error {
+	return orZero(outcomes, editStream(s, func(e engine.Stream) error {
 		if !e.Exists() {
 			return nil
 		}
@@ -196,7 +196,7 @@ func (s *Stream) deleteEach(ids []stream.ID, del func(*engine.Entries, stream.ID
 
 // Trim removes old entries, and returns how many. Redis: XTRIM.
 func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
-	err = s.change(nil, "xtrim", func(entries *engine.Entries, _ time.Time) (err error) {
+	err = changeStream(&s, nil, "xtrim", func(entries *engine.Entries, _ time.Time) (err error) {
 		removed, err = entries.Trim(trim)
 		return err
 	})
@@ -206,13 +206,13 @@ func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
 // SetLastID sets the ID that the next entry must exceed. A missing key is
 // [ErrNoKey]. Redis: XSETID.
 func (s Stream) SetLastID(id stream.ID, options stream.SetLastIDOptions) error {
-	return s.change(ErrNoKey, "xsetid", func(entries *engine.Entries, _ time.Time) error { return entries.SetLastID(id, options) })
+	return changeStream(&s, ErrNoKey, "xsetid", func(entries *engine.Entries, _ time.Time) error { return entries.SetLastID(id, options) })
 }
 
 // SetIdempotency sets for how long, and how many, producers' keys are remembered.
 // A missing key is [ErrNoKey]. Redis: XCFGSET.
 func (s Stream) SetIdempotency(duration time.Duration, maxKeys int) error {
-	return s.change(ErrNoKey, "", func(entries *engine.Entries, _ time.Time) error { return entries.SetIdempotency(duration, maxKeys) })
+	return changeStream(&s, ErrNoKey, "", func(entries *engine.Entries, _ time.Time) error { return entries.SetIdempotency(duration, maxKeys) })
 }
 
 // RecordKey remembers that a producer's key made an entry. A missing key is
@@ -221,7 +221,7 @@ func (s Stream) RecordKey(producer, key string, id stream.ID) error {
 	if err := checkLens(producer, key); err != nil {
 		return err
 	}
-	return s.change(ErrNoKey, "", func(entries *engine.Entries, now time.Time) error {
+	return changeStream(&s, ErrNoKey, "", func(entries *engine.Entries, now time.Time) error {
 		return entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
 	})
 }

@@ -137,7 +137,7 @@ func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
 	minIdle := After(r.options.MinIdle).milli
 	at = math.MaxInt64 - max(minIdle, 0)
 	for _, cursor := range r.cursors {
-		entries, _ := op.Peek(cursor.Name).Value().Stream()
+		entries, _ := engine.StreamOf(op.Peek(cursor.Name).Value())
 		// The try has just found the group.
 		for id, pending := range (*streamlog.Log[string])(entries).Group(r.group).ByTime {
 			if entries.Contains(stream.ID(id)) {
@@ -150,7 +150,7 @@ func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
 }
 
 func (r *groupRead) deliver(slot *engine.Slot, start Start) (delivered []stream.Delivery[string], err error) {
-	e, err := slot.Stream()
+	e, err := engine.EditStream(slot)
 	if err != nil {
 		return nil, err
 	}

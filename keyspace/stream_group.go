@@ -46,7 +46,7 @@ func changeGroup(e engine.Stream, name string, fn func(stream.Group[string]) err
 }
 
 func editGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (result T, err error) {
-	err = g.stream.edit(func(e engine.Stream) error {
+	err = editStream(&g.stream, func(e engine.Stream) error {
 		return changeGroup(e, g.name, func(group stream.Group[string]) (err error) {
 			result, err = fn(group)
 			return err
@@ -78,7 +78,7 @@ func (g Group) Create(start Start) error { return g.CreateWith(start, GroupOptio
 
 // CreateWith is Create with options. Redis: XGROUP CREATE.
 func (g Group) CreateWith(start Start, options GroupOptions) error {
-	return g.position(start, options, "xgroup-create", stream.Group[string].CreateWith)
+	return positionGroup(&g, start, options, "xgroup-create", stream.Group[string].CreateWith)
 }
 
 // SetID makes the group go on from start. Pending entries stay. Redis: XGROUP SETID.
@@ -87,19 +87,19 @@ func (g Group) SetID(start Start) error { return g.SetIDWith(start, GroupOptions
 // SetIDWith is SetID with options. Redis: XGROUP SETID.
 func (g Group) SetIDWith(start Start, options GroupOptions) error {
 	options.IfExists = true
-	return g.position(start, options, "xgroup-setid", stream.Group[string].SetIDWith)
+	return positionGroup(&g, start, options, "xgroup-setid", stream.Group[string].SetIDWith)
 }
 
-func (g *Group) position(start Start, options GroupOptions, event string, set func(stream.Group[string], stream.ID, int64) error) error {
+func positionGroup(g *Group, start Start, options GroupOptions, event string, set func(stream.Group[string], stream.ID, int64) error) error {
 	if err := checkLens(g.name); err != nil {
 		return err
 	}
-	return g.stream.edit(func(e engine.Stream) error {
+	return editStream(&g.stream, func(e engine.Stream) error {
 		if options.IfExists && !e.Exists() {
 			return ErrNoKey
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
-			return set(entries.Group(engine.Own(g.name)), start.resolve(entries), options.EntriesRead.or(-1))
+			return set(entries.Group(engine.Own(g.name)), resolveStart(start, entries), options.EntriesRead.or(-1))
 		})
 		e.Notify(engine.ClassStream, event)
 		return err
@@ -131,7 +131,7 @@ func (g Group) Ack(ids ...stream.ID) (acked int, err error) {
 // AckDelete acknowledges entries, and deletes them under a policy. In a missing
 // stream, each is [stream.NotFound]. Redis: XACKDEL.
 func (g Group) AckDelete(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
-	return g.stream.deleteEach(ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+	return deleteEntries(&g.stream, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
 		return entries.Group(g.name).AckDelete(id, policy)
 	})
 }

@@ -14,7 +14,7 @@ func describe[T any](s *Stream, fn func(entries *engine.Entries, now time.Time) 
 		if v == nil {
 			return ErrNoKey
 		}
-		entries, err := v.Stream()
+		entries, err := engine.StreamOf(v)
 		if err == nil {
 			found, err = fn(entries, timeOf(op))
 		}

@@ -33,9 +33,9 @@ func entriesOf(seq iter.Seq2[stream.ID, string], count int) (entries []StreamEnt
 	return entries
 }
 
-func (s *Stream) read(fn func(*engine.Entries)) error {
+func readStream(s *Stream, fn func(*engine.Entries)) error {
 	return s.scope.Read(s.name, func(v *engine.Value) error {
-		entries, err := v.Stream()
+		entries, err := engine.StreamOf(v)
 		if err == nil {
 			fn(entries)
 		}
@@ -45,7 +45,7 @@ func (s *Stream) read(fn func(*engine.Entries)) error {
 
 // Len returns the number of entries. Redis: XLEN.
 func (s Stream) Len() (n int, err error) {
-	err = s.read(func(entries *engine.Entries) { n = entries.Len() })
+	err = readStream(&s, func(entries *engine.Entries) { n = entries.Len() })
 	return n, err
 }
 
@@ -54,13 +54,13 @@ func (s Stream) All() ([]StreamEntry, error) { return s.Range(stream.ID{}, strea
 
 // Range returns up to count entries from start to end, or all if count is 0. Redis: XRANGE.
 func (s Stream) Range(start, end stream.ID, count int) (found []StreamEntry, err error) {
-	err = s.read(func(entries *engine.Entries) { found = entriesOf(entries.Range(start, end), count) })
+	err = readStream(&s, func(entries *engine.Entries) { found = entriesOf(entries.Range(start, end), count) })
 	return found, err
 }
 
 // RevRange is Range from end down to start. Redis: XREVRANGE.
 func (s Stream) RevRange(end, start stream.ID, count int) (found []StreamEntry, err error) {
-	err = s.read(func(entries *engine.Entries) { found = entriesOf(entries.RevRange(end, start), count) })
+	err = readStream(&s, func(entries *engine.Entries) { found = entriesOf(entries.RevRange(end, start), count) })
 	return found, err
 }
 
@@ -88,8 +88,8 @@ func OnlyNew() Start { return Start{kind: startNew} }
 // LastEntry starts with the newest entry, or is OnlyNew if there is none. Redis: "+".
 func LastEntry() Start { return Start{kind: startLast} }
 
-// resolve returns the ID above which to read.
-func (start Start) resolve(entries *engine.Entries) stream.ID {
+// resolveStart returns the ID above which to read.
+func resolveStart(start Start, entries *engine.Entries) stream.ID {
 	if last, ok := entries.Last(); ok && start.kind == startLast {
 		before, _ := last.ID.Prev() // no entry is 0-0
 		return before
@@ -169,11 +169,11 @@ type streamRead struct {
 func (r *streamRead) try(op *engine.Op) (found bool, err error) {
 	for i := range r.cursors {
 		cursor := &r.cursors[i]
-		entries, err := op.Look(cursor.Name).Value().Stream()
+		entries, err := engine.StreamOf(op.Look(cursor.Name).Value())
 		if err != nil {
 			return false, err
 		}
-		cursor.Start = AfterID(cursor.Start.resolve(entries)) // a later try starts where this one did
+		cursor.Start = AfterID(resolveStart(cursor.Start, entries)) // a later try starts where this one did
 		if batch := entriesOf(entries.After(cursor.Start.after), r.count); len(batch) > 0 {
 			r.batches = append(r.batches, Batch[StreamEntry]{cursor.Name, batch})
 		}

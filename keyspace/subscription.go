@@ -3,8 +3,6 @@ package keyspace
 import (
 	"context"
 	"sync"
-
-	"github.com/kermes/kermes/list"
 )
 
 // Subscription is a queue of messages or events. It is safe for concurrent use.
@@ -16,7 +14,7 @@ type Subscription[T any] struct {
 	detached sync.Once
 
 	mu      sync.Mutex
-	queue   list.List[queued[T]]
+	queue   []queued[T]
 	bytes   int
 	err     error         // why nothing more will be queued
 	changed chan struct{} // closed on the next change, if anyone waits
@@ -43,7 +41,7 @@ func (s *Subscription[T]) offer(item T, bytes int) bool {
 		s.err = ErrSlowSubscriber
 	}
 	if s.err == nil {
-		s.queue.PushBack(queued[T]{item, bytes})
+		s.queue = append(s.queue, queued[T]{item, bytes})
 		s.bytes += bytes
 	}
 	s.wake()
@@ -86,7 +84,12 @@ func (s *Subscription[T]) Receive(ctx context.Context) (item T, err error) {
 func (s *Subscription[T]) take() (item T, changed <-chan struct{}, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if next, ok := s.queue.PopFront(); ok {
+	if len(s.queue) > 0 {
+		next := s.queue[0]
+		s.queue[0] = queued[T]{}
+		if s.queue = s.queue[1:]; len(s.queue) == 0 {
+			s.queue = nil
+		}
 		s.bytes -= next.bytes
 		return next.item, nil, nil
 	}

@@ -66,19 +66,19 @@ func (r *rules) zsetOptions() zset.Options {
 	return options
 }
 
-func (z *ZSet) edit(fn func(engine.ZSet) error) error {
+func editZSet(z *ZSet, fn func(engine.ZSet) error) error {
 	return z.write(func(slot *engine.Slot) error {
-		e, err := slot.ZSet(z.rules.zsetOptions())
+		e, err := engine.EditZSet(slot, z.rules.zsetOptions())
 		if err == nil {
 			if err = fn(e); err == nil {
-				z.applyCap(e)
+				capZSet(z, e)
 			}
 		}
 		return err
 	})
 }
 
-func (z *ZSet) applyCap(e engine.ZSet) {
+func capZSet(z *ZSet, e engine.ZSet) {
 	if z.rules.has(capped | cappedLowest) {
 		keepOnly(e, z.rules.limit, z.rules.has(cappedLowest))
 	}
@@ -119,7 +119,7 @@ func (z ZSet) AddMany(condition zset.Condition, entries ...Scored) (added, updat
 	if !condition.Valid() {
 		return 0, 0, zset.ErrCondition
 	}
-	err = z.edit(func(e engine.ZSet) error {
+	err = editZSet(&z, func(e engine.ZSet) error {
 		skipped := 0
 		for _, entry := range entries {
 			_, outcome, err := putScore(e, entry.Member, entry.Score, ranktree.Mode(condition))
@@ -170,7 +170,7 @@ func (z *ZSet) put(member string, operand float64, condition zset.Condition, mod
 	if !condition.Valid() {
 		return 0, zset.Skipped, zset.ErrCondition
 	}
-	err = z.edit(func(e engine.ZSet) (err error) {
+	err = editZSet(z, func(e engine.ZSet) (err error) {
 		score, outcome, err = putScore(e, member, operand, mode|ranktree.Mode(condition))
 		if err == nil && outcome == zset.Skipped {
 			return errUnmet
@@ -202,7 +202,7 @@ func putScore(e engine.ZSet, member string, operand float64, mode ranktree.Mode)
 // newest never loses a tie. Above an infinite score there is no room: that is
 // [ErrOverflow].
 func (z ZSet) Bump(member string) error {
-	return z.edit(func(e engine.ZSet) error {
+	return editZSet(&z, func(e engine.ZSet) error {
 		score := float64(e.Op().Now())
 		if top, ok := e.Data().At(-1); ok {
 			// Past 2^53, adding one changes nothing.
@@ -218,12 +218,12 @@ func (z ZSet) Bump(member string) error {
 
 // Delete removes members, and returns how many were there. Redis: ZREM.
 func (z ZSet) Delete(members ...string) (deleted int, err error) {
-	return z.deleting(func(e engine.ZSet) int { return removeMembers(e.Members, members, engine.ClassZSet, "zrem") })
+	return deleteScores(&z, func(e engine.ZSet) int { return removeMembers(e.Members, members, engine.ClassZSet, "zrem") })
 }
 
 // DeleteMatch removes what Match returns, and returns how many.
 func (z ZSet) DeleteMatch(pattern string) (deleted int, err error) {
-	return z.deleting(func(e engine.ZSet) int {
+	return deleteScores(&z, func(e engine.ZSet) int {
 		members := collectPairs(zset.Match(e.Data(), pattern), func(member string, _ float64) string { return member })
 		return removeMembers(e.Members, members, engine.ClassZSet, "zrem")
 	})
@@ -232,33 +232,33 @@ func (z ZSet) DeleteMatch(pattern string) (deleted int, err error) {
 // DeleteRange removes the ranks from start to stop, and returns how many. Redis:
 // ZREMRANGEBYRANK.
 func (z ZSet) DeleteRange(start, stop int) (deleted int, err error) {
-	return z.deleteSpan("zremrangebyrank", func(*engine.Scores) (int, int) { return start, stop })
+	return deleteSpan(&z, "zremrangebyrank", func(*engine.Scores) (int, int) { return start, stop })
 }
 
 // DeleteByScore removes what RangeByScore returns. Redis: ZREMRANGEBYSCORE.
 func (z ZSet) DeleteByScore(scores zset.Interval[float64]) (deleted int, err error) {
-	return z.deleteSpan("zremrangebyscore", func(s *engine.Scores) (int, int) { return s.RanksByScore(scores) })
+	return deleteSpan(&z, "zremrangebyscore", func(s *engine.Scores) (int, int) { return s.RanksByScore(scores) })
 }
 
 // DeleteByMember removes what RangeByMember returns. Redis: ZREMRANGEBYLEX.
 func (z ZSet) DeleteByMember(members zset.Interval[string]) (deleted int, err error) {
-	return z.deleteSpan("zremrangebylex", func(s *engine.Scores) (int, int) { return s.RanksByMember(members) })
+	return deleteSpan(&z, "zremrangebylex", func(s *engine.Scores) (int, int) { return s.RanksByMember(members) })
 }
 
 // KeepTop removes all but the best n members, and returns how many went.
 func (z ZSet) KeepTop(n int) (deleted int, err error) {
-	return z.deleting(func(e engine.ZSet) int { return keepOnly(e, n, e.Data().Options().LowWins) })
+	return deleteScores(&z, func(e engine.ZSet) int { return keepOnly(e, n, e.Data().Options().LowWins) })
 }
 
-func (z *ZSet) deleteSpan(event string, ranks func(*engine.Scores) (start, stop int)) (deleted int, err error) {
-	return z.deleting(func(e engine.ZSet) int {
+func deleteSpan(z *ZSet, event string, ranks func(*engine.Scores) (start, stop int)) (deleted int, err error) {
+	return deleteScores(z, func(e engine.ZSet) int {
 		start, stop := ranks(e.Data())
 		lo, hi := span.Resolve(start, stop, e.Data().Len())
 		return deleteRanks(e, lo, hi, event)
 	})
 }
 
-func (z *ZSet) deleting(fn func(engine.ZSet) int) (deleted int, err error) {
-	err = z.edit(func(e engine.ZSet) error { deleted = fn(e); return nil })
+func deleteScores(z *ZSet, fn func(engine.ZSet) int) (deleted int, err error) {
+	err = editZSet(z, func(e engine.ZSet) error { deleted = fn(e); return nil })
 	return orZero(deleted, err)
 }

@@ -22,12 +22,16 @@ func (c Combine) with(result zset.Options) zset.Combine[float64] {
 	return zset.Combine[float64]{Weights: c.Weights, Aggregate: c.Aggregate, Result: result}
 }
 
-func (c Combine) union(options zset.Options, sets []scoreSource) (*engine.Scores, error) {
-	return zset.UnionWith(c.with(options), sets...)
+func union(c Combine) combiner {
+	return func(options zset.Options, sets []scoreSource) (*engine.Scores, error) {
+		return zset.UnionWith(c.with(options), sets...)
+	}
 }
 
-func (c Combine) intersection(options zset.Options, sets []scoreSource) (*engine.Scores, error) {
-	return zset.IntersectionWith(c.with(options), sets...)
+func intersection(c Combine) combiner {
+	return func(options zset.Options, sets []scoreSource) (*engine.Scores, error) {
+		return zset.IntersectionWith(c.with(options), sets...)
+	}
 }
 
 func difference(options zset.Options, sets []scoreSource) (*engine.Scores, error) {
@@ -35,33 +39,33 @@ func difference(options zset.Options, sets []scoreSource) (*engine.Scores, error
 	if err != nil || result.Options() == options {
 		return result, err
 	}
-	return Combine{}.union(options, []scoreSource{result})
+	return union(Combine{})(options, []scoreSource{result})
 }
 
 // asScoreSource lets a plain set take part, with every score 1.
 func asScoreSource(v *engine.Value) (scoreSource, error) {
 	if v.Type() == engine.TypeSet {
-		members, err := v.Set()
+		members, err := engine.SetOf(v)
 		return zset.Unscored[float64](members), err
 	}
-	return v.ZSet()
+	return engine.ZSetOf(v)
 }
 
 // ZSetUnion returns the members that are in any of the named sorted sets, in
 // ascending order. A plain set takes part with every score 1. Redis: ZUNION.
 func (s *Scope) ZSetUnion(how Combine, names ...string) ([]Scored, error) {
-	return s.combineZSets(names, how.union)
+	return combineZSets(s, names, union(how))
 }
 
 // ZSetIntersection is ZSetUnion for the members that are in all. Redis: ZINTER.
 func (s *Scope) ZSetIntersection(how Combine, names ...string) ([]Scored, error) {
-	return s.combineZSets(names, how.intersection)
+	return combineZSets(s, names, intersection(how))
 }
 
 // ZSetDifference returns the entries of the first sorted set whose members are in
 // none of the others. Redis: ZDIFF.
 func (s *Scope) ZSetDifference(names ...string) ([]Scored, error) {
-	return s.combineZSets(names, difference)
+	return combineZSets(s, names, difference)
 }
 
 // ZSetIntersectionLen returns the size of the intersection. A positive limit stops
@@ -74,7 +78,7 @@ func (s *Scope) ZSetIntersectionLen(limit int, names ...string) (n int, err erro
 	return n, err
 }
 
-func (s *Scope) combineZSets(names []string, combine combiner) (entries []Scored, err error) {
+func combineZSets(s *Scope, names []string, combine combiner) (entries []Scored, err error) {
 	err = readMany(s, names, asScoreSource, func(sets []scoreSource) error {
 		result, err := combine(zset.Options{}, sets)
 		if err == nil {
@@ -88,26 +92,26 @@ func (s *Scope) combineZSets(names []string, combine combiner) (entries []Scored
 // StoreUnion replaces the key, whatever it holds, by [Scope.ZSetUnion], and returns
 // the size that it is left with. The key may be one of the inputs. Redis: ZUNIONSTORE.
 func (z ZSet) StoreUnion(how Combine, names ...string) (int, error) {
-	return z.storeCombined(names, "zunionstore", how.union)
+	return storeCombined(&z, names, "zunionstore", union(how))
 }
 
 // StoreIntersection is StoreUnion for the intersection. Redis: ZINTERSTORE.
 func (z ZSet) StoreIntersection(how Combine, names ...string) (int, error) {
-	return z.storeCombined(names, "zinterstore", how.intersection)
+	return storeCombined(&z, names, "zinterstore", intersection(how))
 }
 
 // StoreDifference is StoreUnion for the difference. Redis: ZDIFFSTORE.
 func (z ZSet) StoreDifference(names ...string) (int, error) {
-	return z.storeCombined(names, "zdiffstore", difference)
+	return storeCombined(&z, names, "zdiffstore", difference)
 }
 
 // StoreRange is StoreUnion for a selection of one sorted set. Redis: ZRANGESTORE.
 func (z ZSet) StoreRange(source string, selection Selection) (int, error) {
-	return z.storeEntries(source, "zrangestore", func(s *engine.Scores) ([]Scored, error) { return selection.of(s), nil })
+	return storeEntries(&z, source, "zrangestore", func(s *engine.Scores) ([]Scored, error) { return selected(&selection, s), nil })
 }
 
-func (z *ZSet) storeCombined(names []string, event string, combine combiner) (int, error) {
-	return z.store(names, event, func(op *engine.Op) (*engine.Scores, error) {
+func storeCombined(z *ZSet, names []string, event string, combine combiner) (int, error) {
+	return storeZSet(z, names, event, func(op *engine.Op) (*engine.Scores, error) {
 		sets, err := lookUp(op, names, asScoreSource)
 		if err != nil {
 			return nil, err
@@ -117,9 +121,9 @@ func (z *ZSet) storeCombined(names []string, event string, combine combiner) (in
 }
 
 // storeEntries stores the entries that choose makes of the sorted set at source.
-func (z *ZSet) storeEntries(source, event string, choose func(*engine.Scores) ([]Scored, error)) (int, error) {
-	return z.store([]string{source}, event, func(op *engine.Op) (*engine.Scores, error) {
-		scores, err := op.Look(source).Value().ZSet()
+func storeEntries(z *ZSet, source, event string, choose func(*engine.Scores) ([]Scored, error)) (int, error) {
+	return storeZSet(z, []string{source}, event, func(op *engine.Op) (*engine.Scores, error) {
+		scores, err := engine.ZSetOf(op.Look(source).Value())
 		if err != nil {
 			return nil, err
 		}
@@ -136,15 +140,15 @@ func (z *ZSet) storeEntries(source, event string, choose func(*engine.Scores) ([
 	})
 }
 
-func (z *ZSet) store(names []string, event string, build func(*engine.Op) (*engine.Scores, error)) (size int, err error) {
+func storeZSet(z *ZSet, names []string, event string, build func(*engine.Op) (*engine.Scores, error)) (size int, err error) {
 	err = z.writeWith(names, func(slot *engine.Slot) error {
 		result, err := build(slot.Op())
 		if err != nil {
 			return err
 		}
-		z.replace(slot, result.Len(), engine.ClassZSet, event, func() { slot.StoreZSet(result) })
-		e, err := slot.ZSet(zset.Options{})
-		z.applyCap(e)
+		z.replace(slot, result.Len(), engine.ClassZSet, event, func() { engine.StoreZSet(slot, result) })
+		e, err := engine.EditZSet(slot, zset.Options{})
+		capZSet(z, e)
 		size = e.Data().Len()
 		return err
 	})

@@ -24,7 +24,7 @@ func (z ZSet) PopMax() (Scored, bool, error) { return first(z.PopN(Max, 1)) }
 
 // PopN pops up to n entries from one end. Redis: ZPOPMIN and ZPOPMAX with a count.
 func (z ZSet) PopN(end Extreme, n int) (popped []Scored, err error) {
-	err = z.edit(func(e engine.ZSet) error { popped = popScores(e, end, n); return nil })
+	err = editZSet(&z, func(e engine.ZSet) error { popped = popScores(e, end, n); return nil })
 	return orZero(popped, err)
 }
 
@@ -52,7 +52,7 @@ func (s *Scope) PopZSetsWait(ctx context.Context, end Extreme, n int, names ...s
 
 func zsetPopper(end Extreme, n int) popper[Scored] {
 	return popper[Scored]{engine.TypeZSet, n, func(slot *engine.Slot) ([]Scored, error) {
-		e, err := slot.ZSet(zset.Options{})
+		e, err := engine.EditZSet(slot, zset.Options{})
 		if err != nil {
 			return nil, err
 		}

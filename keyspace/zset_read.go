@@ -9,9 +9,9 @@ import (
 	"github.com/kermes/kermes/zset"
 )
 
-func (z *ZSet) read(fn func(*engine.Scores)) error {
+func readZSet(z *ZSet, fn func(*engine.Scores)) error {
 	return z.scope.Read(z.name, func(v *engine.Value) error {
-		scores, err := v.ZSet()
+		scores, err := engine.ZSetOf(v)
 		if err == nil {
 			fn(scores)
 		}
@@ -21,19 +21,19 @@ func (z *ZSet) read(fn func(*engine.Scores)) error {
 
 // Len returns the number of members. Redis: ZCARD.
 func (z ZSet) Len() (n int, err error) {
-	err = z.read(func(s *engine.Scores) { n = s.Len() })
+	err = readZSet(&z, func(s *engine.Scores) { n = s.Len() })
 	return n, err
 }
 
 // Score returns member's score. Redis: ZSCORE.
 func (z ZSet) Score(member string) (score float64, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { score, ok = s.Score(member) })
+	err = readZSet(&z, func(s *engine.Scores) { score, ok = s.Score(member) })
 	return score, ok, err
 }
 
 // ScoreMany returns the score of each member. Redis: ZMSCORE.
 func (z ZSet) ScoreMany(members ...string) (scores []Maybe[float64], err error) {
-	err = z.read(func(s *engine.Scores) { scores = each(members, s.Score) })
+	err = readZSet(&z, func(s *engine.Scores) { scores = each(members, s.Score) })
 	return scores, err
 }
 
@@ -45,13 +45,13 @@ func (z ZSet) Contains(member string) (ok bool, err error) {
 
 // Rank returns how many members come before member. Redis: ZRANK.
 func (z ZSet) Rank(member string) (rank int, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { rank, ok = s.Rank(member) })
+	err = readZSet(&z, func(s *engine.Scores) { rank, ok = s.Rank(member) })
 	return rank, ok, err
 }
 
 // RevRank returns how many members come after member. Redis: ZREVRANK.
 func (z ZSet) RevRank(member string) (rank int, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { rank, ok = s.RevRank(member) })
+	err = readZSet(&z, func(s *engine.Scores) { rank, ok = s.RevRank(member) })
 	return rank, ok, err
 }
 
@@ -64,7 +64,7 @@ type Standing struct {
 // Standing returns member's score and both of its ranks, at one instant. Redis:
 // ZRANK and ZREVRANK with WITHSCORE.
 func (z ZSet) Standing(member string) (standing Standing, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) {
+	err = readZSet(&z, func(s *engine.Scores) {
 		if standing.Rank, ok = s.Rank(member); ok {
 			standing.Score, _ = s.Score(member)
 			standing.RevRank = s.Len() - 1 - standing.Rank
@@ -75,32 +75,32 @@ func (z ZSet) Standing(member string) (standing Standing, ok bool, err error) {
 
 // Place returns member's shared rank, from the best: places run 1, 2, 2, 4.
 func (z ZSet) Place(member string) (place int, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { place, ok = s.Place(member) })
+	err = readZSet(&z, func(s *engine.Scores) { place, ok = s.Place(member) })
 	return place, ok, err
 }
 
 // DensePlace returns member's dense rank, from the best: places run 1, 2, 2, 3.
 // Without [ZSet.DensePlaces] it takes O(log n) for each better score.
 func (z ZSet) DensePlace(member string) (place int, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { place, ok = s.DensePlace(member) })
+	err = readZSet(&z, func(s *engine.Scores) { place, ok = s.DensePlace(member) })
 	return place, ok, err
 }
 
 // At returns the entry at a rank, which counts from the end if negative.
 func (z ZSet) At(rank int) (entry Scored, ok bool, err error) {
-	err = z.read(func(s *engine.Scores) { entry, ok = s.At(rank) })
+	err = readZSet(&z, func(s *engine.Scores) { entry, ok = s.At(rank) })
 	return entry, ok, err
 }
 
 // CountByScore returns how many scores are in an interval. Redis: ZCOUNT.
 func (z ZSet) CountByScore(scores zset.Interval[float64]) (n int, err error) {
-	err = z.read(func(s *engine.Scores) { n = s.CountByScore(scores) })
+	err = readZSet(&z, func(s *engine.Scores) { n = s.CountByScore(scores) })
 	return n, err
 }
 
 // CountByMember returns how many members are in an interval. Redis: ZLEXCOUNT.
 func (z ZSet) CountByMember(members zset.Interval[string]) (n int, err error) {
-	err = z.read(func(s *engine.Scores) { n = s.CountByMember(members) })
+	err = readZSet(&z, func(s *engine.Scores) { n = s.CountByMember(members) })
 	return n, err
 }
 
@@ -139,7 +139,7 @@ func (sel Selection) Rev() Selection {
 	return sel
 }
 
-func (sel *Selection) of(s *engine.Scores) []Scored {
+func selected(sel *Selection, s *engine.Scores) []Scored {
 	switch {
 	case sel.by == byRank:
 		return ranked(s, sel.start, sel.stop, sel.reversed)
@@ -175,7 +175,7 @@ func gather(seq iter.Seq2[string, float64], size int) []Scored {
 
 // Select returns the entries of a selection. Redis: ZRANGE.
 func (z ZSet) Select(selection Selection) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = selection.of(s) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = selected(&selection, s) })
 	return entries, err
 }
 
@@ -184,13 +184,13 @@ func (z ZSet) All() ([]Scored, error) { return z.Range(0, -1) }
 
 // Range returns the ranks from start to stop. Redis: ZRANGE.
 func (z ZSet) Range(start, stop int) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = ranked(s, start, stop, false) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = ranked(s, start, stop, false) })
 	return entries, err
 }
 
 // RevRange is Range from the highest score down. Redis: ZREVRANGE.
 func (z ZSet) RevRange(start, stop int) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = ranked(s, start, stop, true) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = ranked(s, start, stop, true) })
 	return entries, err
 }
 
@@ -217,25 +217,25 @@ func (z ZSet) RevRangeByMember(members zset.Interval[string]) ([]Scored, error) 
 
 // Top returns the best n entries, the best first.
 func (z ZSet) Top(n int) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = gather(s.Top(n), min(max(n, 0), s.Len())) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = gather(s.Top(n), min(max(n, 0), s.Len())) })
 	return entries, err
 }
 
 // Around returns member with up to n neighbours on each side, the best first.
 func (z ZSet) Around(member string, n int) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = gather(s.Around(member, n), 2*min(max(n, 0), s.Len()/2)+1) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = gather(s.Around(member, n), 2*min(max(n, 0), s.Len()/2)+1) })
 	return entries, err
 }
 
 // Match returns the entries whose members match a glob pattern, ascending, in O(n).
 func (z ZSet) Match(pattern string) (entries []Scored, err error) {
-	err = z.read(func(s *engine.Scores) { entries = gather(zset.Match(s, pattern), 0) })
+	err = readZSet(&z, func(s *engine.Scores) { entries = gather(zset.Match(s, pattern), 0) })
 	return entries, err
 }
 
 // Scan is [Scope.Scan] for members. Redis: ZSCAN.
 func (z ZSet) Scan(cursor uint64, options ScanOptions) (page []Scored, next uint64, err error) {
-	err = z.read(func(s *engine.Scores) {
+	err = readZSet(&z, func(s *engine.Scores) {
 		next = s.Scan(cursor, options.count(), func(member string, score float64) { page = append(page, scoredOf(member, score)) })
 	})
 	return slices.DeleteFunc(page, func(e Scored) bool { return !options.matches(e.Member) }), next, err
@@ -247,7 +247,7 @@ func (z ZSet) Random() (Scored, bool, error) { return first(z.Choices(1)) }
 // Sample returns n different entries, or all if there are fewer. Redis: ZRANDMEMBER
 // with a positive count.
 func (z ZSet) Sample(n int) ([]Scored, error) {
-	return pick(&z.Key, (*engine.Value).ZSet, n, (*engine.Scores).Sample)
+	return pick(&z.Key, engine.ZSetOf, n, (*engine.Scores).Sample)
 }
 
 // Choices returns n entries, up to [MaxChoices], which may repeat. Redis:
@@ -256,7 +256,7 @@ func (z ZSet) Choices(n int) ([]Scored, error) {
 	if err := checkChoices(n); err != nil {
 		return nil, err
 	}
-	return pick(&z.Key, (*engine.Value).ZSet, n, func(s *engine.Scores, n int, rng *random) []Scored {
+	return pick(&z.Key, engine.ZSetOf, n, func(s *engine.Scores, n int, rng *random) []Scored {
 		return gather(s.Choices(n, rng), 0)
 	})
 }

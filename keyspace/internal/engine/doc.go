@@ -28,4 +28,11 @@
 // A [Cut] clones the dictionaries, which is cheap, and starts a new epoch. While
 // any Cut is open, a container from an earlier epoch is cloned before its first
 // write, so the Cut's reader sees one instant and takes no lock.
+//
+// # Compile time
+//
+// Go compiles every method of a generic container again in each package that can
+// reach its type through a field or a method's signature, which takes seconds. So
+// here and in the keyspace, whatever names a container is a function, such as
+// [ZSetOf], or sits behind an interface. A test holds the public types to that.
 package engine

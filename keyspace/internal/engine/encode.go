@@ -36,7 +36,7 @@ func (e *Engine) newContainer(f form) container {
 	case formSet:
 		return new(setData)
 	case formZSet:
-		return e.adoptZSet(new(Scores))
+		return adoptZSet(e, new(Scores))
 	case formStream:
 		return new(streamData)
 	}

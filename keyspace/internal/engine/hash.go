@@ -36,8 +36,8 @@ func (d *hashData) weigh() (payload int64) {
 	return payload
 }
 
-// Hash returns the value's fields, for reading.
-func (v *Value) Hash() (*Fields, error) {
+// HashOf returns the value's fields, for reading.
+func HashOf(v *Value) (*Fields, error) {
 	d, err := dataOf(v, &noFields)
 	return (*Fields)(d), err
 }
@@ -45,12 +45,12 @@ func (v *Value) Hash() (*Fields, error) {
 // Hash edits a hash.
 type Hash struct{ Members }
 
-// Hash returns the editor for a key that is a hash or missing.
-func (s *Slot) Hash() (Hash, error) { return Hash{Members{s}}, s.expect(TypeHash) }
+// EditHash returns the editor for a key that is a hash or missing.
+func EditHash(s *Slot) (Hash, error) { return Hash{Members{s}}, s.expect(TypeHash) }
 
 // Data returns the fields, for reading until the next effect.
 func (h Hash) Data() *Fields {
-	fields, _ := h.Value().Hash()
+	fields, _ := HashOf(h.Value())
 	return fields
 }
 

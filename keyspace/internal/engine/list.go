@@ -40,25 +40,25 @@ func (d *listData) weigh() (payload int64) {
 
 func vectorOf(o *object) *tiered.Vector[string] { return o.data.(*listData).vector() }
 
-// List returns the value's elements, for reading.
-func (v *Value) List() (*Elements, error) {
+// ListOf returns the value's elements, for reading.
+func ListOf(v *Value) (*Elements, error) {
 	d, err := dataOf(v, &noElements)
 	return (*Elements)(d), err
 }
 
 // StoreList makes the key hold elements, which must own its strings and not be
 // used again.
-func (s *Slot) StoreList(elements *Elements) { s.create((*listData)(elements)) }
+func StoreList(s *Slot, elements *Elements) { s.create((*listData)(elements)) }
 
 // List edits a list. Indexes count from the front, and must be in range.
 type List struct{ *Slot }
 
-// List returns the editor for a key that is a list or missing.
-func (s *Slot) List() (List, error) { return List{s}, s.expect(TypeList) }
+// EditList returns the editor for a key that is a list or missing.
+func EditList(s *Slot) (List, error) { return List{s}, s.expect(TypeList) }
 
 // Data returns the elements, for reading until the next effect.
 func (l List) Data() *Elements {
-	elements, _ := l.Value().List()
+	elements, _ := ListOf(l.Value())
 	return elements
 }
 

@@ -23,9 +23,13 @@ type memberEvents struct {
 
 // memberDeadlines orders the members that have a deadline. It is never empty.
 type memberDeadlines struct {
-	tree    *ranktree.Tree[string, int64]
+	tree    interface{ Footprint() int } // see orderOf
 	first   int64
 	payload int64
+}
+
+func orderOf(d *memberDeadlines) *ranktree.Tree[string, int64] {
+	return d.tree.(*ranktree.Tree[string, int64])
 }
 
 var deadlineElement = codec.Element[int64]{Write: (*codec.Writer).Int, Read: (*codec.Reader).Int}
@@ -34,7 +38,7 @@ func (d *memberDeadlines) clone() *memberDeadlines {
 	if d == nil {
 		return nil
 	}
-	return &memberDeadlines{d.tree.Clone(), d.first, d.payload}
+	return &memberDeadlines{orderOf(d).Clone(), d.first, d.payload}
 }
 
 func (d *memberDeadlines) size() int64 {
@@ -44,29 +48,31 @@ func (d *memberDeadlines) size() int64 {
 	return int64(d.tree.Footprint()) + d.payload
 }
 
-func (d *memberDeadlines) encode(w *codec.Writer) { d.tree.Encode(w, codec.Strings, deadlineElement) }
+func (d *memberDeadlines) encode(w *codec.Writer) {
+	orderOf(d).Encode(w, codec.Strings, deadlineElement)
+}
 
 func decodeMemberDeadlines(r *codec.Reader, data container) *memberDeadlines {
 	d := &memberDeadlines{tree: new(ranktree.Tree[string, int64])}
-	d.tree.Decode(r, codec.Strings, deadlineElement)
+	orderOf(d).Decode(r, codec.Strings, deadlineElement)
 	members, ok := data.(collection)
-	if !ok || d.tree.Len() == 0 {
+	if !ok || orderOf(d).Len() == 0 {
 		r.Failf("a value has a wrong list of member deadlines")
 		return nil
 	}
-	for member, at := range d.tree.All() {
+	for member, at := range orderOf(d).All() {
 		if !members.contains(member) || at == never {
 			r.Failf("the deadline of the member %q is wrong", member)
 		}
 		d.payload += textSize(member)
 	}
-	d.first = d.tree.At(0).Score
+	d.first = orderOf(d).At(0).Score
 	return d
 }
 
 func (o *object) deadlineOf(member string) int64 {
 	if o.deadlines != nil {
-		if at, ok := o.deadlines.tree.Score(member); ok {
+		if at, ok := orderOf(o.deadlines).Score(member); ok {
 			return at
 		}
 	}
@@ -78,18 +84,18 @@ func (o *object) setDeadlineOf(member string, at int64) {
 		o.deadlines = &memberDeadlines{tree: new(ranktree.Tree[string, int64])}
 	}
 	d := o.deadlines
-	before := d.tree.Len()
+	before := orderOf(d).Len()
 	if at == never {
-		d.tree.Delete(member)
+		orderOf(d).Delete(member)
 	} else {
-		_, _ = d.tree.Put(member, at, 0, Own) // it holds no more than the collection
+		_, _ = orderOf(d).Put(member, at, 0, Own) // it holds no more than the collection
 	}
-	if d.tree.Len() == 0 {
+	if orderOf(d).Len() == 0 {
 		o.deadlines = nil
 		return
 	}
-	d.payload += int64(d.tree.Len()-before) * textSize(member)
-	d.first = d.tree.At(0).Score
+	d.payload += int64(orderOf(d).Len()-before) * textSize(member)
+	d.first = orderOf(d).At(0).Score
 }
 
 // MemberDeadline returns when a member of a hash, set or sorted set expires, in
@@ -187,7 +193,7 @@ func (m Members) changeDeadline(o *object, member string, at int64) {
 func (s *Slot) expireMembers(limit int) (removed int) {
 	m, o := Members{s}, s.writable()
 	for ; removed < limit && o.deadlines != nil && o.deadlines.first <= s.op.Now(); removed++ {
-		m.Remove(o.deadlines.tree.At(0).Member)
+		m.Remove(orderOf(o.deadlines).At(0).Member)
 	}
 	events := m.collection().events()
 	s.Notify(events.class, events.expired)

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/kermes/kermes/internal/codec"
-	"github.com/kermes/kermes/internal/streamlog"
 )
 
 // Op is one atomic operation in progress. It and its Slots are valid only until
@@ -23,7 +22,7 @@ type Op struct {
 	grown int64  // accounted bytes gained
 	moves []move // the keys that came and went, if it is exclusive
 
-	journal streamlog.Journal[string] // what undo records of streams point into
+	journal interface{ Reset() } // what undo records of streams point into
 	record  codec.Writer
 	logged  *Slot // the key that the record's next effect applies to
 	notices []notice
@@ -182,7 +181,7 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 }
 
 func (op *Op) shed() {
-	if op.journal.Len() > 0 {
+	if op.journal != nil {
 		op.journal.Reset()
 	}
 	scale := 1

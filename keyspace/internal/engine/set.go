@@ -39,25 +39,25 @@ func (d *setData) weigh() (payload int64) {
 	return payload
 }
 
-// Set returns the value's members, for reading.
-func (v *Value) Set() (*Strings, error) {
+// SetOf returns the value's members, for reading.
+func SetOf(v *Value) (*Strings, error) {
 	d, err := dataOf(v, &noStrings)
 	return (*Strings)(d), err
 }
 
 // StoreSet makes the key hold members, which must own their strings and not be
 // used again.
-func (s *Slot) StoreSet(members *Strings) { s.create((*setData)(members)) }
+func StoreSet(s *Slot, members *Strings) { s.create((*setData)(members)) }
 
 // Set edits a set.
 type Set struct{ Members }
 
-// Set returns the editor for a key that is a set or missing.
-func (s *Slot) Set() (Set, error) { return Set{Members{s}}, s.expect(TypeSet) }
+// EditSet returns the editor for a key that is a set or missing.
+func EditSet(s *Slot) (Set, error) { return Set{Members{s}}, s.expect(TypeSet) }
 
 // Data returns the members, for reading until the next effect.
 func (s Set) Data() *Strings {
-	members, _ := s.Value().Set()
+	members, _ := SetOf(s.Value())
 	return members
 }
 

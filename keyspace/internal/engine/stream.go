@@ -36,8 +36,8 @@ func (d *streamData) weigh() (payload int64) {
 	return payload
 }
 
-// Stream returns the value's entries and groups, for reading.
-func (v *Value) Stream() (*Entries, error) {
+// StreamOf returns the value's entries and groups, for reading.
+func StreamOf(v *Value) (*Entries, error) {
 	d, err := dataOf(v, &noEntries)
 	return (*Entries)(d), err
 }
@@ -45,12 +45,12 @@ func (v *Value) Stream() (*Entries, error) {
 // Stream edits a stream.
 type Stream struct{ *Slot }
 
-// Stream returns the editor for a key that is a stream or missing.
-func (s *Slot) Stream() (Stream, error) { return Stream{s}, s.expect(TypeStream) }
+// EditStream returns the editor for a key that is a stream or missing.
+func EditStream(s *Slot) (Stream, error) { return Stream{s}, s.expect(TypeStream) }
 
 // Data returns the stream, for reading until the next effect.
 func (s Stream) Data() *Entries {
-	entries, _ := s.Value().Stream()
+	entries, _ := StreamOf(s.Value())
 	return entries
 }
 
@@ -61,7 +61,7 @@ func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err erro
 	if !s.Exists() {
 		s.create(new(streamData))
 	}
-	o, journal := s.writable(), &s.op.journal
+	o, journal := s.writable(), journalOf(s.op)
 	log, start := o.data.(*streamData).log(), journal.Len()
 	log.Attach(journal)
 	// Deferred, so that a panic in fn is undone too.
@@ -73,6 +73,13 @@ func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err erro
 		}
 	}()
 	return 0, fn((*Entries)(log))
+}
+
+func journalOf(op *Op) *streamlog.Journal[string] {
+	if op.journal == nil {
+		op.journal = new(streamlog.Journal[string])
+	}
+	return op.journal.(*streamlog.Journal[string])
 }
 
 func (s Stream) record(o *object, start int, changes streamlog.Changes[string], kinds streamlog.Kinds) {
@@ -91,7 +98,7 @@ func (s Stream) record(o *object, start int, changes streamlog.Changes[string], 
 }
 
 func revertStreamChanges(c *change) {
-	c.object.data.(*streamData).log().Undo(c.slot.op.journal.Since(c.index)[:c.stamp])
+	c.object.data.(*streamData).log().Undo(journalOf(c.slot.op).Since(c.index)[:c.stamp])
 	c.object.payload -= c.number
 }
 

@@ -46,7 +46,7 @@ func (d *zsetData) weigh() (payload int64) {
 
 // adoptZSet readies a sorted set for the engine. Its cursor follows its hash
 // seed, so an engine that must be reproducible fixes that.
-func (e *Engine) adoptZSet(scores *Scores) *zsetData {
+func adoptZSet(e *Engine, scores *Scores) *zsetData {
 	d := (*zsetData)(scores)
 	if e.reproducible {
 		d.tree().FixSeed()
@@ -54,15 +54,15 @@ func (e *Engine) adoptZSet(scores *Scores) *zsetData {
 	return d
 }
 
-// ZSet returns the value's members and scores, for reading.
-func (v *Value) ZSet() (*Scores, error) {
+// ZSetOf returns the value's members and scores, for reading.
+func ZSetOf(v *Value) (*Scores, error) {
 	d, err := dataOf(v, &noScores)
 	return (*Scores)(d), err
 }
 
 // StoreZSet makes the key hold scores, which must own its strings and not be used
 // again.
-func (s *Slot) StoreZSet(scores *Scores) { s.create(s.op.engine.adoptZSet(scores)) }
+func StoreZSet(s *Slot, scores *Scores) { s.create(adoptZSet(s.op.engine, scores)) }
 
 // ZSet edits a sorted set.
 type ZSet struct {
@@ -70,15 +70,15 @@ type ZSet struct {
 	options zset.Options
 }
 
-// ZSet returns the editor for a key that is a sorted set or missing. The options
+// EditZSet returns the editor for a key that is a sorted set or missing. The options
 // apply if it creates the key.
-func (s *Slot) ZSet(options zset.Options) (ZSet, error) {
+func EditZSet(s *Slot, options zset.Options) (ZSet, error) {
 	return ZSet{Members{s}, options}, s.expect(TypeZSet)
 }
 
 // Data returns the sorted set, for reading until the next effect.
 func (z ZSet) Data() *Scores {
-	scores, _ := z.Value().ZSet()
+	scores, _ := ZSetOf(z.Value())
 	return scores
 }
 
@@ -88,7 +88,7 @@ func (z ZSet) Put(member string, score float64, mode ranktree.Mode) (result floa
 		if mode&ranktree.IfPresent != 0 && !math.IsNaN(score) {
 			return 0, zset.Skipped, nil
 		}
-		z.StoreZSet(zset.New[string, float64](z.options))
+		StoreZSet(z.Slot, zset.New[string, float64](z.options))
 	}
 	o := z.writable()
 	kept := ""

@@ -103,29 +103,29 @@ func (d *dump) key(db int, name string, v *engine.Value) {
 	if text, ok, _ := v.Text(); ok {
 		d.printf(" string")
 		d.text(text)
-	} else if elements, err := v.List(); err == nil {
+	} else if elements, err := engine.ListOf(v); err == nil {
 		d.printf(" list")
 		for element := range elements.Values() {
 			d.text(element)
 		}
-	} else if fields, err := v.Hash(); err == nil {
+	} else if fields, err := engine.HashOf(v); err == nil {
 		d.printf(" hash")
 		for field, value := range fields.All() {
 			d.member(v, field)
 			d.text(value)
 		}
-	} else if members, err := v.Set(); err == nil {
+	} else if members, err := engine.SetOf(v); err == nil {
 		d.printf(" set")
 		for member := range members.All() {
 			d.member(v, member)
 		}
-	} else if scores, err := v.ZSet(); err == nil {
+	} else if scores, err := engine.ZSetOf(v); err == nil {
 		d.printf(" zset %+v", scores.Options())
 		for member, score := range scores.All() {
 			d.member(v, member)
 			d.line = strconv.AppendFloat(append(d.line, '='), score, 'g', -1, 64)
 		}
-	} else if entries, err := v.Stream(); err == nil {
+	} else if entries, err := engine.StreamOf(v); err == nil {
 		d.stream(entries)
 	}
 	d.endLine()

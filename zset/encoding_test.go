@@ -32,8 +32,8 @@ func TestJSONAndFmtOfAFieldHeldByValue(t *testing.T) {
 
 func TestJSONKeepsTiesAndExactIntegers(t *testing.T) {
 	for _, options := range everyOrder {
-		s, loaded := zset.New[int, int64](options), zset.New[int, int64](options)
-		for _, member := range []int{2, 3, 1} {
+		s, loaded := zset.New[uint64, int64](options), zset.New[uint64, int64](options)
+		for _, member := range []uint64{2, 3, 1} {
 			s.Add(member, 1<<62+1)
 		}
 		data, err := json.Marshal(s)

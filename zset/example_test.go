@@ -27,9 +27,9 @@ func Example() {
 
 // Integer scores are exact, so they can be times in nanoseconds.
 func Example_slidingWindow() {
-	var requests zset.Set[int, int64]
+	var requests zset.Set[uint64, int64]
 	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	for id := range 5 {
+	for id := range uint64(5) {
 		requests.Add(id, start.UnixNano()+int64(id))
 	}
 	requests.DeleteByScore(zset.Below(start.UnixNano() + 3))

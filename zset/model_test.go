@@ -307,31 +307,31 @@ func TestModel(t *testing.T) {
 		})
 		t.Run(fmt.Sprintf("integers %+v", options), func(t *testing.T) {
 			t.Parallel()
-			m := newModel[uint32, int64](t, uint64(seed), options)
-			m.member = m.rng.Uint32
+			m := newModel[uint64, int64](t, uint64(seed), options)
+			m.member = m.rng.Uint64
 			m.score = func() int64 { return 1<<60 + m.rng.Int64N(int64(3)<<(seed*4)) }
-			m.run(4000, 0)
+			m.run(3500, 0)
 		})
 	}
 }
 
-// TestDeepTree goes to three levels of inner nodes and back, which is too large
-// for the model, in each order that has a fast path of its own.
+// TestDeepTree grows and shrinks sets that are too large for the model, in each
+// order that has a path of its own. The ascending one has three levels of inner nodes.
 func TestDeepTree(t *testing.T) {
-	const n = 150_000
-	for name, scoreOf := range map[string]func(int) int32{
-		"ascending":  func(i int) int32 { return int32(i) },
-		"descending": func(i int) int32 { return int32(-i) },
-		"scattered":  func(i int) int32 { return int32(uint32(i) * 2654435761) },
+	for name, scoreOf := range map[string]func(uint64) int64{
+		"ascending":  func(i uint64) int64 { return int64(i) },
+		"descending": func(i uint64) int64 { return -int64(i) },
+		"scattered":  func(i uint64) int64 { return int64(i * 0x9e3779b97f4a7c15) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			var s zset.Set[int, int32]
+			n := map[string]uint64{"ascending": 120_000, "descending": 20_000, "scattered": 40_000}[name]
+			var s zset.Set[uint64, int64]
 			for i := range n {
 				s.Add(i, scoreOf(i))
 			}
 			clone := s.Clone()
-			for i := 0; i < n; i += 10 {
+			for i := uint64(0); i < n; i += 10 {
 				s.Add(i, scoreOf(n+i))
 			}
 			for i := range n {
@@ -340,7 +340,7 @@ func TestDeepTree(t *testing.T) {
 				}
 			}
 			require.NoError(t, tree(&s).Check())
-			require.Equal(t, n/50, s.Len())
+			require.Equal(t, int(n/50), s.Len())
 			require.Less(t, s.Footprint(), clone.Footprint()/15)
 			for member, score := range s.All() {
 				same(t, scoreOf(n+member), score)

@@ -252,7 +252,7 @@ func zsetWhole(t *measure.Table, w *zsetWorkload[string]) {
 
 	t.Time(measure.Row{Operation: "clone", Size: w.n, Target: 100},
 		measure.Contender{Setup: ready, Run: func() int { sink += set().Clone().Len(); return 1 }}, mapClone)
-	t.Time(measure.Row{Operation: "clone and first write", Size: w.n, Target: 100},
+	t.Time(measure.Row{Operation: "clone and first write", Size: w.n},
 		measure.Contender{Setup: ready, Run: func() int { _, _ = set().Clone().Incr("player:1", 1e6); return 1 }}, mapClone)
 
 	encoded := sync.OnceValue(func() []byte { data, _ := set().MarshalBinary(); return data })

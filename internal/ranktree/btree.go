@@ -245,11 +245,7 @@ func (b *btree[M, S]) hashSlots(l *leaf[M, S], slots []uint8, hashes *[leafCap]u
 		hashes[i] = b.hasher.Hash(l.members[slot])
 	}
 	if b.len > cachedLen {
-		var sum uint64
-		for _, hash := range hashes[:len(slots)] {
-			sum += b.index.Touch(hash)
-		}
-		b.touched = sum
+		b.index.Prefetch(hashes[:len(slots)])
 	}
 }
 

@@ -75,6 +75,7 @@ func (l *leaf[M, S]) below(score S) int {
 // search returns how many of the leaf's entries come before k.
 func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	s, o := &l.scores, &l.order
+	end := l.len() // read first, so that order loads along with the scores
 	if vectorsFit[S]() {
 		pos = countBelow(s, k.score)
 	} else {
@@ -83,7 +84,6 @@ func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	if s[o[pos]&slotMask] != k.score || k.tie == beforeTies {
 		return pos
 	}
-	end := l.len()
 	if end > 0 && s[o[end-1]&slotMask] != k.score {
 		end = partition(pos, end, func(i int) int { return bit(s[o[i]&slotMask] <= k.score) })
 	}

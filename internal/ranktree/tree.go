@@ -20,6 +20,9 @@
 // one end of its equals, nothing ever searches for it, and the order of the
 // entries is the whole state.
 //
+// Searches count the scores below the one sought and don't branch on them: in
+// AVX2 where there is that (kernel_amd64.s), and otherwise seven at a time.
+//
 // Nodes name each other by id, so a clone can share them: a write copies the one
 // node that it changes and redirects the arena, and the index stays valid. The
 // first write after a Clone copies the arenas, at 16 bytes for some 50 entries.

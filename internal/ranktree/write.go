@@ -82,7 +82,7 @@ func (t *Tree[M, S]) Put(member M, score S, mode Mode, keep func(M) M) (c Change
 	l, r := b.find(hash, member)
 	present := l != nil
 	if present {
-		c.Old = l.scores[r.slot()]
+		c.Old, b.touched = l.scores[r.slot()], uint64(l.n) // a move will need the leaf's order
 	}
 	if c.Outcome, c.Score, err = decide(c.Old, present, score, mode); c.Outcome < Updated {
 		return c, err

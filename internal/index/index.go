@@ -40,6 +40,10 @@ type Index struct {
 	mark   cow.Mark // of the directory
 	len    int
 	groups int // in all segments
+
+	// Doubling makes segments grow by doubling. Growth then moves half as many
+	// entries and fewer lie away from home, but an entry costs up to 21 bytes.
+	Doubling bool
 }
 
 // A segment whose prefix is shorter than the directory's fills a run of

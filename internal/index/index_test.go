@@ -85,21 +85,25 @@ func (m *model) verify(t *testing.T) {
 
 func TestModel(t *testing.T) {
 	for name, c := range map[string]struct {
-		mask uint64
-		peak int
+		mask     uint64
+		peak     int
+		doubling bool
 	}{
-		"uniform":       {^uint64(0), 30000},
-		"common prefix": {1<<58 - 1, 6000},
-		"four hashes":   {3 << 32, 1800},
+		"uniform":       {^uint64(0), 30000, false},
+		"doubling":      {^uint64(0), 30000, true},
+		"common prefix": {1<<58 - 1, 6000, false},
+		"four hashes":   {3 << 32, 1800, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))
 			m := newModel()
+			m.index.Doubling = c.doubling
 			var clones []*model
 			for _, size := range []int{1, 7, 100, 3, c.peak / 3, c.peak, c.peak / 10, c.peak / 2, 20, 0, 50} {
 				m.walkTo(t, size, rng, c.mask)
 				m.verify(t)
 				require.LessOrEqual(t, m.index.Footprint(), 48*size+2048)
+				require.Equal(t, c.doubling, m.index.Doubling)
 				clones = append(clones, m.clone())
 			}
 			for _, clone := range clones {

@@ -20,10 +20,10 @@ const maxGroups = 256
 
 // newSegment returns an empty segment with room for count entries. Its size is
 // 2^k or 3×2^k groups, which the allocator serves with no waste.
-func newSegment(depth uint32, count int) segment {
+func (x *Index) newSegment(depth uint32, count int) segment {
 	need := max(1, (count+newLoad-1)/newLoad)
 	size := 1 << bits.Len(uint(need-1))
-	if size/4*3 >= need {
+	if size/4*3 >= need && !x.Doubling {
 		size = size / 4 * 3
 	}
 	return segment{groups: make([]group, size), depth: depth}
@@ -37,7 +37,7 @@ func (x *Index) Reserve(mark cow.Mark, n int) {
 	depth := bits.Len(uint((n - 1) / (maxGroups * newLoad)))
 	x.directory, x.mark, x.groups = make([]segment, 1<<depth), mark, 0
 	for at := range x.directory {
-		s := newSegment(uint32(depth), n>>depth)
+		s := x.newSegment(uint32(depth), n>>depth)
 		s.mark = mark
 		x.directory[at] = s
 		x.groups += len(s.groups)
@@ -64,7 +64,7 @@ func (x *Index) rebuild(mark cow.Mark, top, depth uint32, sources ...segment) {
 		count += int(old.count)
 		x.groups -= len(old.groups)
 	}
-	s := [2]segment{newSegment(depth, count)}
+	s := [2]segment{x.newSegment(depth, count)}
 	for _, old := range sources {
 		old.moveTo(&s, 0)
 	}
@@ -78,7 +78,7 @@ func (x *Index) split(mark cow.Mark, top uint32, old segment) {
 	}
 	bit := uint32(1) << (31 - old.depth)
 	upper := old.countWith(bit)
-	halves := [2]segment{newSegment(old.depth+1, int(old.count)-upper), newSegment(old.depth+1, upper)}
+	halves := [2]segment{x.newSegment(old.depth+1, int(old.count)-upper), x.newSegment(old.depth+1, upper)}
 	old.moveTo(&halves, bit)
 	x.groups += len(halves[0].groups) + len(halves[1].groups) - len(old.groups)
 	x.install(mark, top&^bit, halves[0])
@@ -112,7 +112,7 @@ func (s *segment) moveTo(targets *[2]segment, bit uint32) {
 // shrink gives back the spare memory of the segment that holds top.
 func (x *Index) shrink(mark cow.Mark, top uint32) {
 	if x.len == 0 {
-		*x = Index{}
+		*x = Index{Doubling: x.Doubling}
 		return
 	}
 	merged := false

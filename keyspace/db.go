@@ -16,22 +16,21 @@ type DB struct {
 // New returns an empty DB in memory. The options may be nil.
 func New(options *Options) *DB {
 	o := options.withDefaults()
-	e := engine.New(engine.Config{
-		Clock:     o.Clock,
-		Databases: o.Databases,
-		Seed:      o.Seed,
-		Settings:  engine.Settings{MemoryLimit: max(o.MemoryLimit, 0), Policy: engine.Policy(o.Eviction)},
-	})
+	e := engine.New(o.engineConfig())
 	return &DB{Scope(e.Scope()), &o}
 }
 
 // Close ends the DB and all of its numbered databases. Blocked calls and later
 // ones return [ErrClosed]. Closing again does nothing.
+//
+// A durable DB gives up a running snapshot, and syncs and seals its log; with
+// [SnapshotsOnly] it takes a last snapshot. An error means that writes may be lost.
+// The DB is closed all the same.
 func (db *DB) Close() error {
-	if db.core().Bound() {
-		db.core().Engine().Close(nil)
+	if !db.core().Bound() {
+		return nil
 	}
-	return nil
+	return db.core().Engine().Close()
 }
 
 // Select returns numbered database n; New returns number 0. They share one clock,

@@ -31,6 +31,11 @@
 // A conditional write whose condition fails applies none, so a failed attempt at
 // a lock does not extend it.
 //
+// # Durability
+//
+// [Open] returns a DB that is kept in a directory, as a snapshot and a log of the
+// writes since. [DB.Backup] and [DB.Restore] work on any DB.
+//
 // # Time
 //
 // Deadlines are kept to the millisecond, and a key is gone from the instant of its

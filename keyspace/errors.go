@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/persist"
 )
 
 // Errors of any operation. Test for them with [errors.Is]. The containers' own
@@ -15,7 +16,7 @@ var (
 	ErrClosed = engine.ErrClosed
 	// ErrTxDone reports a handle that was used after its transaction.
 	ErrTxDone = engine.ErrTxDone
-	// ErrReadOnly reports a write inside View.
+	// ErrReadOnly reports a write inside View, or after ErrSyncFailed.
 	ErrReadOnly = engine.ErrReadOnly
 	// ErrNoDatabase reports a database number outside Options.Databases.
 	ErrNoDatabase = engine.ErrNoDatabase
@@ -25,7 +26,25 @@ var (
 	// with another, such as a cap or TTL of zero, a nil context or a zero handle.
 	ErrInvalid = engine.ErrInvalid
 	// ErrTooLarge reports a string, count or comparison past its stated limit.
-	ErrTooLarge = errors.New("keyspace: too large")
+	ErrTooLarge = engine.ErrTooLarge
+)
+
+// Errors of a DB that is kept in a directory.
+var (
+	// ErrSyncFailed reports that the disk could not confirm a write. It is the one
+	// error after which the write is visible, and it may or may not survive. Later
+	// writes are [ErrReadOnly] until the DB is opened again.
+	ErrSyncFailed = persist.ErrSyncFailed
+	// ErrLocked reports a directory that is already open, in any process.
+	ErrLocked = persist.ErrLocked
+	// ErrCorrupt reports a damaged file or backup. See [Repair].
+	ErrCorrupt = persist.ErrCorrupt
+	// ErrMissingFile reports that a file of the directory's set is gone.
+	ErrMissingFile = persist.ErrMissingFile
+	// ErrNewerFormat reports data that a later release wrote.
+	ErrNewerFormat = persist.ErrNewerFormat
+	// ErrNotDurable reports a snapshot or sync of a DB that has no files for it.
+	ErrNotDurable = engine.ErrNotDurable
 )
 
 // Errors of particular operations.

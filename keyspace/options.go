@@ -25,11 +25,26 @@ type Options struct {
 	Clock Clock
 	// Seed makes random picks the same in every run. Zero picks a random seed.
 	Seed uint64
+
+	// The rest are for [Open].
+
+	// Sync says what a crash may take. The default is [SyncEverySecond].
+	Sync SyncPolicy
+	// SnapshotLogSize is the least size of the files, in bytes, that is worth a
+	// snapshot. Past it, one starts when the log outgrows the last snapshot, or half
+	// of the data has gone. The default is 16 MB, and a negative size means never.
+	SnapshotLogSize int64
+	// SnapshotRules start further snapshots. With [SnapshotsOnly], nil means Redis's
+	// rules: 1 change after an hour, 100 after 5 minutes, or 10,000 after a minute.
+	SnapshotRules []SnapshotRule
+	// OnError hears of each failure in the background, of a snapshot or a sync, in a
+	// goroutine of its own. The default prints it with package log.
+	OnError func(error)
 }
 
 const (
 	defaultDatabases        = 16
-	maxDatabases            = 4096
+	maxDatabases            = engine.MaxDatabases
 	defaultSubscriberBuffer = 32 << 20
 )
 
@@ -76,4 +91,13 @@ func (o *Options) withDefaults() (filled Options) {
 		filled.Eviction = NoEviction
 	}
 	return filled
+}
+
+func (o *Options) engineConfig() engine.Config {
+	return engine.Config{
+		Clock:     o.Clock,
+		Databases: o.Databases,
+		Seed:      o.Seed,
+		Settings:  engine.Settings{MemoryLimit: max(o.MemoryLimit, 0), Policy: engine.Policy(o.Eviction)},
+	}
 }

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"context"
 	"iter"
+	"maps"
 
 	"github.com/kermes/kermes/internal/table"
 )
@@ -13,7 +15,8 @@ type Cut struct {
 	// Time is the instant, in Unix milliseconds. Keys and members that were due
 	// by then, but not yet removed, are in the Cut.
 	Time  int64
-	Parts []CutPart
+	Parts []CutPart // by database, then by shard
+	Blobs Blobs
 }
 
 // CutPart is some of the keys of one database.
@@ -26,10 +29,11 @@ type CutPart struct {
 // nothing, since a rollback would write to what the Cut reads.
 func (op *Op) Cut() *Cut {
 	e := op.engine
-	cut := &Cut{engine: e}
-	for i := range shardCount {
-		for db, part := range op.shard(i).parts {
-			if part.len() > 0 {
+	op.holdAll()
+	cut := &Cut{engine: e, Blobs: maps.Clone(e.blobs)}
+	for db := range e.usedDatabases() {
+		for i := range e.shards {
+			if part := e.shards[i].existing(db); part.len() > 0 {
 				cut.Parts = append(cut.Parts, CutPart{db, i, part.keys.Clone()})
 			}
 		}
@@ -40,11 +44,24 @@ func (op *Op) Cut() *Cut {
 	return cut
 }
 
+// TakeCut is Op.Cut in an Op of its own. It stops waiting for that when ctx ends.
+func (e *Engine) TakeCut(ctx context.Context) (cut *Cut, err error) {
+	err = e.alone(ctx, func(op *Op) error {
+		cut = op.Cut()
+		return nil
+	})
+	return cut, err
+}
+
 // Close ends the Cut. Nothing read from it may be used afterwards.
 func (c *Cut) Close() {
 	c.Parts = nil
 	c.engine.openCuts.Add(-1)
 }
+
+// Release lets go of a part that has been read, so that what writers have
+// replaced since can be collected before the Cut ends.
+func (p *CutPart) Release() { p.keys = nil }
 
 // Len returns how many keys the part has.
 func (p *CutPart) Len() int { return p.keys.Len() }

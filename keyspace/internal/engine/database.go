@@ -116,11 +116,8 @@ func (op *Op) Flush(db int) {
 
 // FlushAll is Flush for every database.
 func (op *Op) FlushAll() {
-	used := 0
-	for i := range shardCount {
-		used = max(used, len(op.shard(i).parts))
-	}
-	for db := range used {
+	op.holdAll()
+	for db := range op.engine.usedDatabases() {
 		op.flush(db)
 	}
 	op.AtCommit(func() { op.announceFlush(AllDatabases) })

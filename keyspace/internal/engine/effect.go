@@ -12,6 +12,11 @@ const (
 	effectSwap  effect = 2 // database, database
 	effectKey   effect = 3 // database, name: the key that the next effects change
 
+	// On the engine.
+	effectSetBlob    effect = 4 // name, content
+	effectDeleteBlob effect = 5 // name
+	effectFormat     effect = 6 // version: a later format starts with it each record that format 1 can't read
+
 	// On any key.
 	effectSetValue       effect = 8 // a whole value
 	effectDelete         effect = 9
@@ -58,7 +63,8 @@ func (s *Slot) writeKey(w *codec.Writer) {
 }
 
 // Replay applies a log record: all of it, or else none. The engine must have no
-// Log yet. Nothing expires until the next call of ExpireDue.
+// Log. It sets no sweeper, and one that is set already would make the next record
+// meet other data: replay into a Stage.
 func (e *Engine) Replay(record []byte) error {
 	op, err := e.lockAll()
 	if err != nil {
@@ -76,13 +82,23 @@ func (op *Op) replay(r *codec.Reader) error {
 	for r.More() {
 		switch effect := effect(r.Byte()); {
 		case effect == effectFlush:
-			op.Flush(op.readDB(r))
+			op.Flush(op.engine.readDB(r))
 			slot = nil
 		case effect == effectSwap:
-			op.Swap(op.readDB(r), op.readDB(r))
+			op.Swap(op.engine.readDB(r), op.engine.readDB(r))
 			slot = nil
 		case effect == effectKey:
 			slot = op.readKey(r)
+		case effect == effectSetBlob:
+			op.SetBlob(r.Text(), r.Text())
+		case effect == effectDeleteBlob:
+			if name := r.Text(); !op.DeleteBlob(name) {
+				r.Failf("the blob %q is missing", name)
+			}
+		case effect == effectFormat:
+			if err := readVersion(r); err != nil {
+				return err
+			}
 		case slot == nil:
 			r.Failf("effect %d names no key", effect)
 		default:
@@ -92,16 +108,16 @@ func (op *Op) replay(r *codec.Reader) error {
 	return r.Err()
 }
 
-func (op *Op) readDB(r *codec.Reader) int {
+func (e *Engine) readDB(r *codec.Reader) int {
 	db := r.Count()
-	if db >= op.engine.databases {
-		r.Failf("database %d is used, but only %d are configured", db, op.engine.databases)
+	if db >= e.databases {
+		r.Failf("database %d is used, but only %d are configured", db, e.databases)
 		return 0
 	}
 	return db
 }
 
-func (op *Op) readKey(r *codec.Reader) *Slot { return op.KeyIn(op.readDB(r), r.Text()) }
+func (op *Op) readKey(r *codec.Reader) *Slot { return op.KeyIn(op.engine.readDB(r), r.Text()) }
 
 func (s *Slot) replay(effect effect, r *codec.Reader) {
 	switch v := s.Value(); {

@@ -46,6 +46,9 @@ type Engine struct {
 	classes      Class // what any observer listens to
 	epoch        uint32
 	shards       *[shardCount]shard
+	blobs        Blobs
+	blobsVersion uint64
+	disk         *disk // nil in memory
 
 	openCuts atomic.Int32
 	starved  atomic.Bool // the last eviction ran out of victims
@@ -56,7 +59,7 @@ type Engine struct {
 	exclusive    *Op
 	transactions uint64        // how many have begun
 	activeTx     atomic.Uint64 // the number of the one in progress, or 0
-	used         atomic.Int64  // accounted bytes, kept only under a memory limit
+	used         atomic.Int64  // accounted bytes, kept only under a memory limit or with a disk
 	evictionHand atomic.Uint32 // turns through the shards
 	sweeper      sweeper
 	flights      flights
@@ -77,7 +80,7 @@ func New(config Config) *Engine {
 	if e.reproducible = e.seed != 0; !e.reproducible {
 		e.seed = rand.Uint64()
 	}
-	e.done = make(chan struct{})
+	e.done, e.blobs = make(chan struct{}), Blobs{}
 	e.sweeper.next.Store(never)
 	e.apply(config.Settings)
 	return e
@@ -106,18 +109,24 @@ func (e *Engine) apply(settings Settings) {
 	e.touches = settings.TrackAccess || settings.Policy.ranksByAccess()
 }
 
-// Close refuses all later operations, fails the blocked ones and drops the
-// data. If last is not nil, it runs first, with everything else excluded.
-// Closing again does nothing.
-func (e *Engine) Close(last func(*Op)) {
+// Close refuses all later operations, fails the blocked ones, drops the data and
+// closes the directory, if there is one. Closing again does nothing.
+func (e *Engine) Close() error {
+	if e.disk != nil {
+		return e.disk.close()
+	}
+	e.shutDown(func(*Op) {})
+	return nil
+}
+
+// shutDown runs last with everything else excluded, and then ends the engine.
+func (e *Engine) shutDown(last func(*Op)) {
 	op, err := e.lockAll()
 	if err != nil {
 		return
 	}
 	op.holdAll()
-	if last != nil {
-		last(op)
-	}
+	last(op)
 	for i := range e.shards {
 		op.failWaiters(&e.shards[i], ErrClosed)
 	}

@@ -13,6 +13,8 @@ var (
 	ErrReadOnly    = errors.New("keyspace: writes are not allowed here")
 	ErrNoDatabase  = errors.New("keyspace: the database number is out of range")
 	ErrOutOfMemory = errors.New("keyspace: the write would pass the memory limit")
+	ErrTooLarge    = errors.New("keyspace: too large")
+	ErrNotDurable  = errors.New("keyspace: the database is in memory")
 	ErrInvalid     = errors.New("keyspace: invalid argument")
 )
 
@@ -21,6 +23,14 @@ var (
 	errNilContext = fmt.Errorf("%w: the context is nil", ErrInvalid)
 	errOtherScope = fmt.Errorf("%w: the handles belong to different DBs or transactions", ErrInvalid)
 )
+
+// alias is an error that matches one more, and reads as before.
+type alias struct {
+	error
+	also error
+}
+
+func (a alias) Unwrap() []error { return []error{a.error, a.also} }
 
 // errAbandoned is the outcome of an Op whose function panicked or ended its
 // goroutine. No caller sees it.

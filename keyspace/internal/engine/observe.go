@@ -90,12 +90,12 @@ func (op *Op) announce() {
 	for _, slot := range op.slots {
 		if !slot.changed {
 			if slot.regrouped {
-				slot.shard.changes++
+				op.countChanges(slot.shard, 1)
 				op.wake(slot.shard.listeners[keyID{slot.db, slot.name}])
 			}
 			continue
 		}
-		slot.shard.changes++
+		op.countChanges(slot.shard, 1)
 		if len(slot.shard.listeners) > 0 {
 			op.alert(slot.shard.listeners[keyID{slot.db, slot.name}], true)
 		}
@@ -119,13 +119,18 @@ func (op *Op) announce() {
 	}
 }
 
+func (op *Op) countChanges(sh *shard, n int) {
+	sh.changes += uint64(n)
+	op.changes += uint64(n)
+}
+
 // announceExchange tells, at the commit, that a database which held old has just
 // been flushed or swapped. It compares the two now, since either may change again.
 func (op *Op) announceExchange(db int, old *database) {
 	for i, part := range old {
 		sh := op.shard(i)
 		if keys := part.len(); keys > 0 {
-			op.AtCommit(func() { sh.changes += uint64(keys) })
+			op.AtCommit(func() { op.countChanges(sh, keys) })
 		}
 		for key, l := range sh.listeners {
 			if key.db == db {

@@ -17,10 +17,11 @@ type Op struct {
 	// replaying applies recorded effects: nothing expires, and no limit holds.
 	replaying bool
 
-	slots []*Slot // the open ones; those past the length wait to be reused
-	undo  []change
-	grown int64  // accounted bytes gained
-	moves []move // the keys that came and went, if it is exclusive
+	slots   []*Slot // the open ones; those past the length wait to be reused
+	undo    []change
+	grown   int64  // accounted bytes gained
+	moves   []move // the keys that came and went, if it is exclusive
+	changes uint64 // counted as it commits
 
 	journal interface{ Reset() } // what undo records of streams point into
 	record  codec.Writer
@@ -171,10 +172,13 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 	if len(op.moves) > 0 {
 		op.reseat()
 	}
-	if e.settings.MemoryLimit > 0 && op.grown != 0 {
+	if op.grown != 0 && (e.settings.MemoryLimit > 0 || e.disk != nil) {
 		e.used.Add(op.grown)
 	}
-	op.grown, op.hasNow = 0, false
+	if op.changes > 0 && e.disk != nil {
+		e.disk.changed(op.changes)
+	}
+	op.grown, op.changes, op.hasNow = 0, 0, false
 	op.forget(&start)
 	op.shed()
 	return position, err

@@ -1,0 +1,200 @@
+package durability
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kermes/kermes/internal/vfs/memfs"
+	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/workload"
+)
+
+// One DB never closes. The others reopen again and again, from a log alone, from a
+// snapshot and a tail, and from a backup, and must go on to do just what it does.
+func TestLiveStateReplayAndSnapshotAreEqual(t *testing.T) {
+	for seed := range uint64(4) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			options, g, rng := frozen(keyspace.SyncNever), workload.New(seed), seeded(seed)
+			logOnly, snapshotted := memfs.New(), memfs.New()
+			live, a, b := inMemory(t, options), open(t, logOnly, options), open(t, snapshotted, options)
+			for range 6 {
+				for range 400 {
+					w := g.Next()
+					err := w.Apply(live)
+					require.Equal(t, err, w.Apply(a), w)
+					require.Equal(t, err, w.Apply(b), w)
+					if rng.IntN(200) == 0 {
+						require.NoError(t, b.Snapshot(t.Context()))
+					}
+					if rng.IntN(30) == 0 {
+						clockOf(options).Advance(time.Duration(rng.IntN(900)) * time.Millisecond)
+					}
+				}
+				want := dump(live)
+				requireSame(t, want, reopened(t, logOnly.Kill(), options), "from the log")
+				requireSame(t, want, reopened(t, snapshotted.Kill(), options), "from a snapshot and a tail")
+				require.NoError(t, b.Restore(t.Context(), bytes.NewReader(backupOf(t, live))))
+				requireSame(t, want, dump(b), "from a backup")
+			}
+		})
+	}
+}
+
+func TestHistoryContinuesAcrossReopensAndPolicies(t *testing.T) {
+	t.Parallel()
+	disk, g, options := memfs.New(), workload.New(9), frozen(0)
+	var want []string
+	for i := range 12 {
+		options.Sync = keyspace.SyncPolicy(i * 3 % 4)
+		db := open(t, disk, options)
+		requireSame(t, want, dump(db), "open %d", i)
+		require.False(t, db.Recovery().Crashed)
+		clockOf(options).Advance(time.Second)
+		g.Fill(db, 200)
+		want = dump(db)
+		require.NoError(t, db.Close())
+		require.NoError(t, db.Close())
+		require.False(t, disk.Busy())
+	}
+}
+
+func TestLargeValuesSpanChunksAndKeysKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	disk, options := memfs.New(), frozen(keyspace.SyncNever)
+	db := open(t, disk, options)
+	fill(t, db, 5000)
+	require.NoError(t, db.Str("long").Set(strings.Repeat("x", 1<<20)))
+	for i := range 6000 {
+		member := fmt.Sprintf("%0100d", i)
+		must(db.ZSet("zset").Add(member, float64(i%7)))
+		must(db.List("list").PushBack(member))
+		must(db.Select(2).Set("set").Add(member))
+	}
+	require.NoError(t, db.Snapshot(t.Context()))
+	loaded := open(t, disk.Kill(), options)
+	requireSame(t, dump(db), dump(loaded))
+	assert.InEpsilon(t, db.Stats().Memory, loaded.Stats().Memory, 0.1)
+
+	order := func(db *keyspace.DB) (names []string) {
+		must((*engine.Scope)(&db.Scope).Scan(0, 1e6, func(name string, _ *engine.Value) { names = append(names, name) }))
+		return names
+	}
+	assert.Equal(t, order(db), order(loaded))
+}
+
+func TestSnapshotIsOneInstantWhileWritersGoOn(t *testing.T) {
+	t.Parallel()
+	disk, options, g := memfs.New(), frozen(keyspace.SyncNever), workload.New(3)
+	db := open(t, disk, options)
+	for range 4 {
+		g.Fill(db, 300)
+		atCut := dump(db)
+		reached, resume := pauseAt(disk, "write")
+		require.True(t, must(db.StartSnapshot()))
+		<-reached
+		require.False(t, must(db.StartSnapshot()))
+		require.True(t, db.Persistence().Snapshotting)
+		g.Fill(db, 600)
+		resume()
+		require.Eventually(t, func() bool { return !db.Persistence().Snapshotting }, 10*time.Second, time.Millisecond)
+
+		files, restored := disk.Files(), inMemory(t, options)
+		require.NoError(t, restored.Restore(t.Context(), bytes.NewReader(files[fileNamed(files, ".snapshot")])))
+		requireSame(t, atCut, dump(restored))
+		requireSame(t, dump(db), reopened(t, disk.Kill(), options))
+	}
+}
+
+func TestConcurrentWritersSnapshotsAndBackups(t *testing.T) {
+	t.Parallel()
+	disk, options := memfs.New(), frozen(keyspace.SyncAlways)
+	options.SnapshotLogSize, options.OnError = 1, func(err error) { t.Error(err) }
+	db := open(t, disk, options)
+	var writers sync.WaitGroup
+	for seed := range uint64(4) {
+		writers.Go(func() { workload.New(seed).Fill(db, 600) })
+	}
+	for range 5 {
+		assert.NoError(t, db.Snapshot(t.Context()))
+		assert.NoError(t, db.Restore(t.Context(), bytes.NewReader(backupOf(t, db))))
+		clockOf(options).Advance(time.Second)
+	}
+	writers.Wait()
+	want := dump(db)
+	require.NoError(t, db.Close())
+	requireSame(t, want, reopened(t, disk, options))
+}
+
+func TestTimeWhileClosedCountsAndNothingExpiresDuringReplay(t *testing.T) {
+	disk, options := memfs.New(), frozen(0)
+	db := open(t, disk, options)
+	for _, key := range []string{"gone", "extended", "snapshotted"} {
+		must(db.List(key).Expiring(time.Second).PushBack("a"))
+	}
+	require.NoError(t, db.Snapshot(t.Context()))
+	must(db.List("extended").Expiring(2 * time.Second).PushBack("b"))
+	must(db.List("extended").Expiring(time.Hour).PushBack("c"))
+	require.NoError(t, db.Close())
+
+	clockOf(options).Advance(time.Minute)
+	disk.SetHook(func(memfs.Call) error { clockOf(options).Advance(0); return nil }) // runs any timer that is set
+	db = open(t, disk, options)
+	disk.SetHook(nil)
+	assert.Equal(t, []string{"a", "b", "c"}, must(db.List("extended").Range(0, -1)))
+
+	// The sweeper removes the others, untouched, and logs that.
+	require.Eventually(t, func() bool { return db.Persistence().Changes == 4 }, 10*time.Second, time.Millisecond)
+	require.NoError(t, db.Close())
+	clockOf(options).Set(start)
+	assert.Equal(t, []string{"extended"}, must(open(t, disk, options).Keys("*")))
+}
+
+func TestEvictionIsLogged(t *testing.T) {
+	disk, options := memfs.New(), frozen(0)
+	options.MemoryLimit, options.Eviction = 10_000, keyspace.EvictLRU
+	db := open(t, disk, options)
+	for i := range 500 {
+		require.NoError(t, db.Str(strconv.Itoa(i)).Set("value"))
+	}
+	require.NotZero(t, db.Stats().Evicted)
+	requireSame(t, dump(db), reopened(t, disk.Kill(), frozen(0)))
+}
+
+func TestBlobsAreUndoneLoggedAndSnapshotted(t *testing.T) {
+	disk, options := memfs.New(), frozen(0)
+	db := open(t, disk, options)
+	version := func() (v uint64) {
+		require.NoError(t, alone(&db.Scope, engine.Reading, func(op *engine.Op) { _, v = op.Blobs() }))
+		return v
+	}
+	require.NoError(t, setBlob(&db.Scope, "a", "1"))
+	require.NoError(t, setBlob(&db.Scope, "b", "2"))
+	require.NoError(t, db.Snapshot(t.Context()))
+	before := version()
+	require.Error(t, db.Update(func(tx *keyspace.Tx) error {
+		return errors.Join(setBlob(&tx.Scope, "a", "x"), setBlob(&tx.Scope, "new", "x"), errors.New("undo"))
+	}))
+	assert.Greater(t, version(), before)
+	require.NoError(t, setBlob(&db.Scope, "c", "3"))
+	require.NoError(t, alone(&db.Scope, engine.Writing, func(op *engine.Op) {
+		assert.True(t, op.DeleteBlob("b"))
+		assert.False(t, op.DeleteBlob("b"))
+	}))
+	require.NoError(t, db.FlushAll())
+
+	want := []string{`blob a "1"`, `blob c "3"`}
+	assert.Equal(t, want, dump(db))
+	assert.Equal(t, want, reopened(t, disk.Kill(), options))
+	assert.EqualValues(t, 2, db.Persistence().Changes)
+}

@@ -2,6 +2,7 @@ package durability
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -168,4 +169,18 @@ func TestKeyspaceLinksNoNetworkOnLinux(t *testing.T) {
 	packages := strings.Fields(string(must(list.Output())))
 	assert.Contains(t, packages, "github.com/kermes/kermes/persist")
 	assert.NotContains(t, packages, "net")
+}
+
+func TestNilArgumentsAndAZeroDB(t *testing.T) {
+	var none context.Context
+	db, zero, ctx := open(t, memfs.New(), nil), new(keyspace.DB), t.Context()
+	_, startErr := zero.StartSnapshot()
+	for _, err := range []error{
+		db.Snapshot(none), db.Backup(none, io.Discard), db.Backup(ctx, nil), db.Restore(none, strings.NewReader("")), db.Restore(ctx, nil),
+		zero.Snapshot(ctx), zero.Backup(ctx, io.Discard), zero.Restore(ctx, strings.NewReader("")), zero.Sync(), startErr,
+	} {
+		assert.ErrorIs(t, err, keyspace.ErrInvalid)
+	}
+	assert.Zero(t, zero.Persistence())
+	assert.Zero(t, zero.Recovery())
 }

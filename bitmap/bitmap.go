@@ -74,19 +74,16 @@ func (b *Bitmap) Equal(other *Bitmap) bool { return orEmpty(b).Equal(orEmpty(oth
 // with clones counts in each.
 func (b *Bitmap) Footprint() int { return b.store().Footprint() }
 
-// addressable is how many bytes a uint32 offset reaches.
-const addressable = 1 << 29
-
 // All yields the offsets of the set bits, lowest first. The loop may clear the
 // current bit; any other write panics.
 //
 // A field that starts at one of the last 63 offsets may end past them. Such bits
 // have no uint32 offset, and are left out.
 func (b *Bitmap) All() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) { pages.Ascend(b.store(), min(b.Len(), addressable), yield) }
+	return func(yield func(uint32) bool) { b.store().Ascend(yield) }
 }
 
 // Backward is [Bitmap.All], highest first.
 func (b *Bitmap) Backward() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) { pages.Descend(b.store(), min(b.Len(), addressable), yield) }
+	return func(yield func(uint32) bool) { b.store().Descend(yield) }
 }

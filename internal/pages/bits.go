@@ -84,21 +84,22 @@ func (s *Store) Find(on bool, lo, hi int64) int64 {
 // that its body may replace.
 const window = 128
 
-// Offset is a type for the offsets of bits.
-type Offset interface{ uint32 | int64 }
+// addressable is how many bytes a uint32 offset reaches.
+const addressable = 1 << 29
 
-// Ascend yields the offsets of the set bits in the first length bytes.
-func Ascend[T Offset](s *Store, length int, yield func(T) bool) {
+// Ascend yields the offsets of the set bits, as far as a uint32 reaches.
+func (s *Store) Ascend(yield func(uint32) bool) {
+	length := min(s.Len(), addressable)
 	var buf [window]byte
 	for at := s.skip(0, 0, length); at < length; at = s.skip(0, at+window, length) {
 		n := min(window, length-at)
 		clear(buf[n:])
 		s.Read(buf[:n], at)
 		for i := 0; i < n; i += 8 {
-			base := T(at+i) * 8
+			base := uint32(at+i) * 8
 			word := bits.Reverse64(binary.BigEndian.Uint64(buf[i:]))
 			for ; word != 0; word &= word - 1 {
-				offset, edits, ones := base+T(bits.TrailingZeros64(word)), s.edits, s.ones
+				offset, edits, ones := base+uint32(bits.TrailingZeros64(word)), s.edits, s.ones
 				if !yield(offset) {
 					return
 				}
@@ -111,9 +112,9 @@ func Ascend[T Offset](s *Store, length int, yield func(T) bool) {
 }
 
 // Descend is Ascend in reverse.
-func Descend(s *Store, length int, yield func(uint32) bool) {
+func (s *Store) Descend(yield func(uint32) bool) {
 	var buf [window]byte
-	for end := s.extent(length); end > 0; end = s.extent(max(end-window, 0)) {
+	for end := s.extent(min(s.Len(), addressable)); end > 0; end = s.extent(max(end-window, 0)) {
 		n := min(window, end)
 		clear(buf[n:])
 		s.Read(buf[:n], end-n)
@@ -136,6 +137,6 @@ func Descend(s *Store, length int, yield func(uint32) bool) {
 // the bit at offset.
 func (s *Store) mustHaveCleared(offset uint64, edits uint32, ones int64) {
 	if s.edits != edits+1 || s.ones != ones-1 || s.Bit(offset) {
-		panic("bitmap: modified during iteration, other than by clearing the current bit")
+		panic("bitmap: changed during a loop, other than by clearing the current bit")
 	}
 }

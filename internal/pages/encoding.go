@@ -76,10 +76,10 @@ func (c contents) MarshalJSON() ([]byte, error) {
 
 func (c contents) appendOffsets(b []byte, separator byte) []byte {
 	b = append(b, '[')
-	Ascend(&Store{contents: c}, int(c.length), func(offset int64) bool {
+	s, end := &Store{contents: c}, 8*int64(c.length)
+	for offset := s.Find(true, 0, end); offset < end; offset = s.Find(true, offset+1, end) {
 		b = append(strconv.AppendInt(b, offset, 10), separator)
-		return true
-	})
+	}
 	if c.ones > 0 {
 		b = b[:len(b)-1]
 	}

@@ -1,0 +1,2 @@
+// Package bitmaptest compares package bitmap with a real Redis.
+package bitmaptest

@@ -1,0 +1,2 @@
+// Package hlltest compares package hll with a real Redis.
+package hlltest

@@ -35,6 +35,7 @@
 // reach its type through a field or a method's signature, which takes seconds. So
 // here and in the keyspace, whatever names a container is a function, such as
 // [ZSetOf], or sits behind an interface. A test holds the public types to that.
+//
 // # Loading
 //
 // A whole set of databases is built in a stage, an engine that nobody else can

@@ -127,10 +127,9 @@ func (o *SortOptions) order(op *engine.Op, elements []string) error {
 	items := make([]sortItem, len(elements))
 	for i, element := range elements {
 		item := sortItem{element: element, by: maybe(lookUpPattern(op, cmp.Or(o.By, "#"), element))}
-		// Here Redis takes an empty string for 0, and skips leading spaces.
-		if text := item.by.Value; !o.Alpha && text != "" {
+		if item.by.OK && !o.Alpha {
 			var ok bool
-			if item.score, ok = number.ParseFloat(strings.TrimLeft(text, " \t\n\v\f\r")); !ok {
+			if item.score, ok = number.ParseFloat(item.by.Value); !ok {
 				return ErrNotFloat
 			}
 		}

@@ -1,7 +1,9 @@
 package number
 
 import (
+	"errors"
 	"math/big"
+	"strconv"
 	"strings"
 )
 
@@ -35,7 +37,11 @@ func ParseLong(s string) (Long, bool) {
 	case !isHex(s) && strings.ContainsAny(unsigned, "bop"): // Go's other bases
 		return Long{}, false
 	}
-	if _, _, err := f.Parse(s, 0); err != nil || f.IsInf() || f.Sign() == 0 && !spellsZero(s) {
+	_, _, err := f.Parse(s, 0)
+	if errors.Is(err, strconv.ErrRange) && spellsZero(s) { // with an exponent past 64 bits
+		return Long{f}, true
+	}
+	if err != nil || f.IsInf() || f.Sign() == 0 && !spellsZero(s) {
 		return Long{}, false
 	}
 	exponent := f.MantExp(nil)

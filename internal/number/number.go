@@ -2,7 +2,6 @@
 package number
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -58,7 +57,7 @@ func spellsZero(s string) bool {
 	return rest == "" || rest[0]|0x20 == 'p' || rest[0]|0x20 == 'e' && !isHex(s)
 }
 
-// AppendFloat appends a score: the shortest digits that read back as f, with an
+// AppendFloat appends a score: few digits that read back as f, with an
 // exponent only where it is very large or small.
 func AppendFloat(dst []byte, f float64) []byte {
 	switch {
@@ -71,18 +70,30 @@ func AppendFloat(dst []byte, f float64) []byte {
 	case f != 0 && math.Abs(f) <= 1<<62 && f == math.Trunc(f):
 		return strconv.AppendInt(dst, int64(f), 10)
 	}
-	start := len(dst)
-	dst = strconv.AppendFloat(dst, f, 'e', -1, 64)
-	mantissa, exponent, _ := bytes.Cut(dst[start:], []byte("e"))
-	power, _ := strconv.Atoi(string(exponent))
-	digits := len(bytes.TrimPrefix(mantissa, []byte("-")))
-	if digits > 1 {
-		digits-- // the point
+	if math.Signbit(f) {
+		dst = append(dst, '-')
 	}
-	zeros := power - digits + 1 // after the last digit; negative for decimal places
-	if zeros >= 0 && zeros < 8 || zeros < 0 && (zeros > -7 || max(power, -power) < 4) {
-		return strconv.AppendFloat(dst[:start], f, 'f', -1, 64)
+	if f == 0 {
+		return append(dst, '0')
 	}
-	dst = dst[:start+len(mantissa)+len("e+")]
-	return strconv.AppendInt(dst, int64(max(power, -power)), 10)
+	n, zeros := grisu(math.Abs(f)) // zeros follow the digits; negative for decimal places
+	var buffer [20]byte
+	digits := strconv.AppendUint(buffer[:0], n, 10)
+	point := len(digits) + zeros // how many digits come before it
+	const padding = "0000000"
+	switch power := point - 1; {
+	case 0 <= zeros && zeros <= len(padding):
+		return append(append(dst, digits...), padding[:zeros]...)
+	case zeros > 0 || zeros <= -7 && max(power, -power) >= 4:
+		if dst = append(dst, digits[0]); len(digits) > 1 {
+			dst = append(append(dst, '.'), digits[1:]...)
+		}
+		if dst = append(dst, 'e'); power >= 0 {
+			dst = append(dst, '+')
+		}
+		return strconv.AppendInt(dst, int64(power), 10)
+	case point <= 0:
+		return append(append(append(dst, "0."...), padding[:-point]...), digits...)
+	}
+	return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
 }

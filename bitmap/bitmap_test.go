@@ -190,5 +190,5 @@ func TestAppendsAreAmortised(t *testing.T) {
 		for range 4 * pageSize {
 			_, _ = b.WriteString("x")
 		}
-	}), 60.0)
+	}), 200.0) // a few for each doubling, and twice that under the race detector
 }

@@ -141,5 +141,6 @@ func (s *Server) Close() error {
 		conn.abort()
 	}
 	s.running.Wait()
+	s.host.Close()
 	return errors.Join(errs...)
 }

@@ -71,11 +71,12 @@ func (s *Session) beginWait(timeout time.Duration, cancel context.CancelCauseFun
 	s.setUnblock(cancel)
 	s.host.blocked.Add(1)
 	s.Flush()
-	stopListening := s.peer.Listen()
+	stopListening, began := s.peer.Listen(), s.host.elapsed()
 	return func() {
 		s.host.blocked.Add(-1)
 		s.setUnblock(nil)
 		s.holdPushes()
+		s.waited = s.lap - began
 		stopListening()
 		stopTimer()
 	}

@@ -50,6 +50,10 @@ func (s *Session) reject(command *Command, reply resp.Error) {
 	if s.multi != nil {
 		s.multi.spoiled = true
 	}
+	if command != nil {
+		s.host.stats.of(command).rejected.Add(1)
+	}
+	s.host.stats.countError(reply)
 	s.out.Error(reply)
 }
 
@@ -65,6 +69,11 @@ func withoutERR(reply resp.Error) resp.Error {
 func (s *Session) run(c *Call, command *Command, words []string, out *resp.Writer) (failure resp.Error) {
 	*c = Call{session: s, db: &s.scope, out: out, command: command, words: words, args: words[command.depth:]}
 	c.replyAt = len(out.Buf)
+	// One reading of the clock ends a client's command and starts its next.
+	began := s.lap
+	if s.waited = 0; c != &s.call {
+		began = s.host.elapsed()
+	}
 	defer func() {
 		// The keyspace has undone whatever was in progress.
 		if cause := recover(); cause != nil {
@@ -73,7 +82,10 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 		if failure != "" {
 			out.Buf = out.Buf[:c.replyAt]
 			out.Error(failure)
+			s.host.stats.of(command).failed.Add(1)
+			s.host.stats.countError(failure)
 		}
+		s.count(command, began)
 		c.words, c.args = nil, nil
 	}()
 	if err := command.run(c); err != nil {

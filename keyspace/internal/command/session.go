@@ -5,6 +5,7 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
@@ -42,6 +43,11 @@ type Session struct {
 	multi         *multi // nil outside MULTI
 	watch         engine.Watch
 
+	tally    tally
+	commands int64         // how many have been settled
+	lap      time.Duration // when the last command ended, or this run of them began
+	waited   time.Duration // how long the present command has been blocked
+
 	// Between Execute and Flush, pushes are held, so that each follows the replies
 	// that were made before it. An invalidation must not overtake the value it is about.
 	executing bool // read without mu by the session's own goroutine
@@ -49,7 +55,13 @@ type Session struct {
 
 	mu      sync.Mutex
 	held    resp.Writer
+	profile profile                 // the session's own goroutine may read it without mu
 	unblock context.CancelCauseFunc // ends the present wait, if there is one
+}
+
+// profile is what other sessions can see of one.
+type profile struct {
+	name, library, version string
 }
 
 // keptReply is the largest reply buffer that a session keeps for reuse.
@@ -60,6 +72,7 @@ func (h *Host) NewSession(peer Peer) *Session {
 	s := &Session{host: h, peer: peer, scope: h.db.Scope, authenticated: !h.HasPassword()}
 	s.ctx, s.interrupt = context.WithCancel(context.Background())
 	s.selectDB(0)
+	h.stats.connections.Add(1)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.lastID++
@@ -73,10 +86,15 @@ func (s *Session) Interrupt() { s.interrupt() }
 // Close releases all that the session holds.
 func (s *Session) Close() {
 	s.interrupt()
-	s.discard()
+	s.release()
 	s.host.mu.Lock()
 	defer s.host.mu.Unlock()
 	delete(s.host.sessions, s.id)
+}
+
+// release gives up all that the session has asked of the keyspace.
+func (s *Session) release() {
+	s.discard()
 }
 
 // Authenticated reports whether the client may run commands.
@@ -91,15 +109,21 @@ func (s *Session) Unflushed() int { return len(s.out.Buf) }
 // Refuse replies with an error that ends the connection.
 func (s *Session) Refuse(reply resp.Error) {
 	s.out.Error(reply)
+	s.host.stats.countError(reply)
 	s.quitting = true
 }
 
 func (s *Session) selectDB(db int) { s.scope = keyspace.Scope(core(&s.scope).Select(db)) }
 
 // setProtocol switches between RESP2 and RESP3.
-func (s *Session) setProtocol(resp3 bool) {
+func (c *Call) setProtocol(resp3 bool) {
+	s := c.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if c == &s.call { // what is held is in the old protocol
+		s.moveHeld()
+		c.replyAt = len(s.out.Buf)
+	}
 	s.out.RESP3, s.held.RESP3 = resp3, resp3
 }
 
@@ -120,6 +144,7 @@ func (s *Session) holdPushes() {
 		s.mu.Lock()
 		s.executing = true
 		s.mu.Unlock()
+		s.lap = s.host.elapsed()
 	}
 }
 
@@ -140,6 +165,7 @@ func (s *Session) moveHeld() {
 
 // Flush sends the replies so far. Call it before waiting for the client.
 func (s *Session) Flush() {
+	s.settle()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.held.Buf) > 0 {

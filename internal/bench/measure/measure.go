@@ -55,7 +55,13 @@ func (t *Table) Time(row Row, ours Contender, peers ...Contender) {
 	if !t.Wants(row) {
 		return
 	}
-	contenders := append([]Contender{ours}, peers...)
+	results := t.Best(append([]Contender{ours}, peers...)...)
+	t.Compare(row, "ns", results[0].Cost, results[1:]...)
+}
+
+// Best is the measuring half of Time: it returns each contender's nanoseconds
+// per operation.
+func (t *Table) Best(contenders ...Contender) []Result {
 	results := make([]Result, len(contenders))
 	for i, c := range contenders {
 		results[i] = Result{c.Name, math.Inf(1)}
@@ -71,7 +77,7 @@ func (t *Table) Time(row Row, ours Contender, peers ...Contender) {
 			results[i].Cost = min(results[i].Cost, float64(time.Since(start))/float64(ops))
 		}
 	}
-	t.Compare(row, "ns", results[0].Cost, results[1:]...)
+	return results
 }
 
 // Compare prints our cost beside the best peer's, for costs that a suite

@@ -1,3 +1,4 @@
+//nolint:errcheck // these scores are valid, and the results are checked
 package zset_test
 
 import (

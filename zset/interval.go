@@ -80,4 +80,4 @@ func (in *Interval[T]) ranks(n int, reverse bool, below func(value T, orEqual bo
 	return lo + in.offset, lo + in.offset + count
 }
 
-func isNaN[T cmp.Ordered](value T) bool { return value != value } //nolint:staticcheck // true of NaN alone
+func isNaN[T cmp.Ordered](value T) bool { return value != value }

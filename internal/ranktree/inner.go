@@ -60,6 +60,7 @@ func (in *inner[M, S]) search(k key[M, S]) (child int) {
 	if k.tie == afterTies {
 		return end - 1
 	}
+	warm(in.members[child:end], end-child)
 	return partition(child+1, end, func(i int) int { return atMost(&in.members[i&innerCap], k.member) }) - 1
 }
 

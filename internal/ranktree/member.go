@@ -3,6 +3,7 @@ package ranktree
 import (
 	"encoding/binary"
 	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"github.com/kermes/kermes/internal/inline"
@@ -47,6 +48,17 @@ func secondDigit(s string) uint64 {
 // word returns the eight bytes of s from at, which must be in range.
 func word(s string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+}
+
+// warm loads a node's members all at once, ahead of a search among many ties
+// that would otherwise wait for them in each of its rounds.
+func warm[M Member](members []M, ties int) {
+	var none M
+	sum := 0
+	for i := 0; ties > 8 && i < len(members); i += 4 { // strings are four to a cache line
+		sum += bit(members[i] == none)
+	}
+	runtime.KeepAlive(sum)
 }
 
 // partition returns the first position in [lo, hi) for which before is 0, or hi.

@@ -24,7 +24,7 @@ var (
 )
 
 // IsNaN reports whether score is not a number.
-func IsNaN[S Score](score S) bool { return score != score } //nolint:staticcheck // true of NaN alone
+func IsNaN[S Score](score S) bool { return score != score }
 
 // Sum returns a + b, and false if integers overflow.
 func Sum[S Score](a, b S) (sum S, ok bool) {
@@ -34,7 +34,7 @@ func Sum[S Score](a, b S) (sum S, ok bool) {
 
 // Product returns a × b, and false if integers overflow.
 func Product[S Score](a, b S) (product S, ok bool) {
-	product = S(a * b) // the conversion forbids fusing with a later sum, which would round differently
+	product = S(a * b) //nolint:unconvert // it forbids fusing with a later sum, which would round differently
 	if isFloat[S]() || a == 0 || b == 0 {
 		return product, true
 	}

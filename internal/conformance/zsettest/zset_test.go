@@ -1,4 +1,6 @@
 // Package zsettest compares package zset with a real Redis, on seeded commands.
+//
+//nolint:errcheck // these scores are valid, and the results are checked
 package zsettest
 
 import (

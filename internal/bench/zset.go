@@ -101,7 +101,7 @@ func (w *zsetWorkload[M]) scores(n int) []float64 {
 func (w *zsetWorkload[M]) board(kind int) zsetBoard[M] {
 	if w.full[kind] == nil {
 		w.full[kind] = w.kinds[kind].new()
-		w.full[kind].add(w.members(), w.scores(w.n))
+		w.full[kind].Add(w.members(), w.scores(w.n))
 	}
 	return w.full[kind]
 }
@@ -142,7 +142,7 @@ func (w *zsetWorkload[M]) add(target float64) {
 	w.whole("add", target, func(kind int) func() {
 		b, members, scores := w.kinds[kind].new(), w.members(), w.scores(w.n)
 		w.full[kind] = b
-		return func() { b.add(members, scores) }
+		return func() { b.Add(members, scores) }
 	})
 }
 
@@ -150,14 +150,14 @@ func (w *zsetWorkload[M]) delete(target float64) {
 	w.whole("delete", target, func(kind int) func() {
 		b, members := w.board(kind), w.shuffled()
 		w.full[kind] = nil
-		return func() { b.delete(members) }
+		return func() { b.Delete(members) }
 	})
 }
 
 func (w *zsetWorkload[M]) update(target float64) {
 	w.time("update", target, false, func(kind int) func() int {
 		b, members, scores := w.board(kind), w.picks(), w.scores(zsetBatch)
-		return func() int { b.add(members, scores); return zsetBatch }
+		return func() int { b.Add(members, scores); return zsetBatch }
 	})
 }
 
@@ -166,26 +166,26 @@ func (w *zsetWorkload[M]) increment(target float64) {
 	w.time("increment", target, false, func(kind int) func() int {
 		b, members := w.board(kind), w.picks()
 		deltas := zsetMake(zsetBatch, func(int) float64 { return float64(1 + int(w.score(w.rng))/100) })
-		return func() int { b.incr(members, deltas); return zsetBatch }
+		return func() int { b.Incr(members, deltas); return zsetBatch }
 	})
 }
 
 func (w *zsetWorkload[M]) reads(rankTarget, tenAtTarget float64) {
 	w.time("score", 0.9, false, func(kind int) func() int {
 		b, members := w.board(kind), w.picks()
-		return func() int { b.score(members); return zsetBatch }
+		return func() int { b.Score(members); return zsetBatch }
 	})
 	w.time("rank", rankTarget, true, func(kind int) func() int {
 		b, members := w.board(kind).(zsetRanker[M]), w.picks()
-		return func() int { b.rank(members); return zsetBatch }
+		return func() int { b.Rank(members); return zsetBatch }
 	})
 	w.time("10 at a rank", tenAtTarget, true, func(kind int) func() int {
 		b, ranks := w.board(kind).(zsetRanker[M]), zsetMake(zsetBatch, func(int) int { return w.rng.IntN(w.n - 9) })
-		return func() int { b.tenAt(ranks); return zsetBatch }
+		return func() int { b.TenAt(ranks); return zsetBatch }
 	})
 	w.time("top 10", 0.9, false, func(kind int) func() int {
 		b := w.board(kind)
-		return func() int { b.top10(zsetBatch); return zsetBatch }
+		return func() int { b.Top10(zsetBatch); return zsetBatch }
 	})
 }
 
@@ -201,8 +201,8 @@ func (w *zsetWorkload[M]) bytes(target float64, keepOneIn int) {
 		heap := measure.Heap(func() []zsetBoard[M] {
 			return zsetMake(sets, func(int) zsetBoard[M] {
 				b, members := w.kinds[kind].new(), w.shuffled()
-				b.add(members, w.scores(w.n))
-				b.delete(members[kept:])
+				b.Add(members, w.scores(w.n))
+				b.Delete(members[kept:])
 				return b
 			})
 		})
@@ -232,8 +232,8 @@ func zsetFive(t *measure.Table) {
 			for i := range boards {
 				boards[i] = kinds[kind].new()
 				for j := range members {
-					boards[i].add(members[j:j+1], scores[j:])
-					boards[i].delete(members[max(j-5, 0):max(j-4, 0)])
+					boards[i].Add(members[j:j+1], scores[j:])
+					boards[i].Delete(members[max(j-5, 0):max(j-4, 0)])
 				}
 			}
 			return boards

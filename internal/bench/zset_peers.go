@@ -14,17 +14,17 @@ import (
 // zsetBoard is a sorted set. Each method takes a batch, so that the interface
 // call is outside the timed loop.
 type zsetBoard[M zset.Member] interface {
-	add(members []M, scores []float64)
-	incr(members []M, deltas []float64)
-	delete(members []M)
-	score(members []M)
-	top10(times int)
+	Add(members []M, scores []float64)
+	Incr(members []M, deltas []float64)
+	Delete(members []M)
+	Score(members []M)
+	Top10(times int)
 }
 
 // zsetRanker is a zsetBoard that knows ranks.
 type zsetRanker[M zset.Member] interface {
-	rank(members []M)
-	tenAt(ranks []int)
+	Rank(members []M)
+	TenAt(ranks []int)
 }
 
 type zsetKind[M zset.Member] struct {
@@ -57,39 +57,39 @@ var zsetSum float64
 
 type zsetOurs[M zset.Member] struct{ set zset.Set[M, float64] }
 
-func (z *zsetOurs[M]) add(members []M, scores []float64) {
+func (z *zsetOurs[M]) Add(members []M, scores []float64) {
 	for i, m := range members {
 		_, _ = z.set.Add(m, scores[i])
 	}
 }
 
-func (z *zsetOurs[M]) incr(members []M, deltas []float64) {
+func (z *zsetOurs[M]) Incr(members []M, deltas []float64) {
 	for i, m := range members {
 		_, _ = z.set.Incr(m, deltas[i])
 	}
 }
 
-func (z *zsetOurs[M]) delete(members []M) {
+func (z *zsetOurs[M]) Delete(members []M) {
 	for _, m := range members {
 		z.set.Delete(m)
 	}
 }
 
-func (z *zsetOurs[M]) score(members []M) {
+func (z *zsetOurs[M]) Score(members []M) {
 	for _, m := range members {
 		score, _ := z.set.Score(m)
 		zsetSum += score
 	}
 }
 
-func (z *zsetOurs[M]) rank(members []M) {
+func (z *zsetOurs[M]) Rank(members []M) {
 	for _, m := range members {
 		rank, _ := z.set.Rank(m)
 		sink += rank
 	}
 }
 
-func (z *zsetOurs[M]) top10(times int) {
+func (z *zsetOurs[M]) Top10(times int) {
 	for range times {
 		for member, score := range z.set.Top(10) {
 			zsetSee(member, score)
@@ -97,7 +97,7 @@ func (z *zsetOurs[M]) top10(times int) {
 	}
 }
 
-func (z *zsetOurs[M]) tenAt(ranks []int) {
+func (z *zsetOurs[M]) TenAt(ranks []int) {
 	for _, rank := range ranks {
 		for member, score := range z.set.Range(rank, rank+9) {
 			zsetSee(member, score)
@@ -134,21 +134,21 @@ func (z *zsetTidwall[M]) move(m M, old float64, present bool, score float64) {
 	z.tree.Set(zsetItem[M]{score, m})
 }
 
-func (z *zsetTidwall[M]) add(members []M, scores []float64) {
+func (z *zsetTidwall[M]) Add(members []M, scores []float64) {
 	for i, m := range members {
 		old, ok := z.scores[m]
 		z.move(m, old, ok, scores[i])
 	}
 }
 
-func (z *zsetTidwall[M]) incr(members []M, deltas []float64) {
+func (z *zsetTidwall[M]) Incr(members []M, deltas []float64) {
 	for i, m := range members {
 		old, ok := z.scores[m]
 		z.move(m, old, ok, old+deltas[i])
 	}
 }
 
-func (z *zsetTidwall[M]) delete(members []M) {
+func (z *zsetTidwall[M]) Delete(members []M) {
 	for _, m := range members {
 		if old, ok := z.scores[m]; ok {
 			delete(z.scores, m)
@@ -157,14 +157,14 @@ func (z *zsetTidwall[M]) delete(members []M) {
 	}
 }
 
-func (z *zsetTidwall[M]) score(members []M) {
+func (z *zsetTidwall[M]) Score(members []M) {
 	for _, m := range members {
 		zsetSum += z.scores[m]
 	}
 }
 
-// rank bisects, because the tree goes from rank to item but not back.
-func (z *zsetTidwall[M]) rank(members []M) {
+// Rank bisects, because the tree goes from rank to item but not back.
+func (z *zsetTidwall[M]) Rank(members []M) {
 	for _, m := range members {
 		want := zsetItem[M]{z.scores[m], m}
 		sink += sort.Search(z.tree.Len(), func(rank int) bool {
@@ -174,7 +174,7 @@ func (z *zsetTidwall[M]) rank(members []M) {
 	}
 }
 
-func (z *zsetTidwall[M]) top10(times int) {
+func (z *zsetTidwall[M]) Top10(times int) {
 	for range times {
 		left := 10
 		z.tree.Reverse(func(item zsetItem[M]) bool {
@@ -185,7 +185,7 @@ func (z *zsetTidwall[M]) top10(times int) {
 	}
 }
 
-func (z *zsetTidwall[M]) tenAt(ranks []int) {
+func (z *zsetTidwall[M]) TenAt(ranks []int) {
 	for _, rank := range ranks {
 		first, _ := z.tree.GetAt(rank)
 		left := 10
@@ -213,21 +213,21 @@ func (z *zsetGoogle[M]) move(m M, old float64, present bool, score float64) {
 	z.tree.ReplaceOrInsert(zsetItem[M]{score, m})
 }
 
-func (z *zsetGoogle[M]) add(members []M, scores []float64) {
+func (z *zsetGoogle[M]) Add(members []M, scores []float64) {
 	for i, m := range members {
 		old, ok := z.scores[m]
 		z.move(m, old, ok, scores[i])
 	}
 }
 
-func (z *zsetGoogle[M]) incr(members []M, deltas []float64) {
+func (z *zsetGoogle[M]) Incr(members []M, deltas []float64) {
 	for i, m := range members {
 		old, ok := z.scores[m]
 		z.move(m, old, ok, old+deltas[i])
 	}
 }
 
-func (z *zsetGoogle[M]) delete(members []M) {
+func (z *zsetGoogle[M]) Delete(members []M) {
 	for _, m := range members {
 		if old, ok := z.scores[m]; ok {
 			delete(z.scores, m)
@@ -236,13 +236,13 @@ func (z *zsetGoogle[M]) delete(members []M) {
 	}
 }
 
-func (z *zsetGoogle[M]) score(members []M) {
+func (z *zsetGoogle[M]) Score(members []M) {
 	for _, m := range members {
 		zsetSum += z.scores[m]
 	}
 }
 
-func (z *zsetGoogle[M]) top10(times int) {
+func (z *zsetGoogle[M]) Top10(times int) {
 	for range times {
 		left := 10
 		z.tree.Descend(func(item zsetItem[M]) bool {
@@ -255,44 +255,44 @@ func (z *zsetGoogle[M]) top10(times int) {
 
 type zsetBytedance struct{ set *bytedance.Float64Set }
 
-func (z zsetBytedance) add(members []string, scores []float64) {
+func (z zsetBytedance) Add(members []string, scores []float64) {
 	for i, m := range members {
 		z.set.Add(scores[i], m)
 	}
 }
 
-func (z zsetBytedance) incr(members []string, deltas []float64) {
+func (z zsetBytedance) Incr(members []string, deltas []float64) {
 	for i, m := range members {
 		z.set.IncrBy(deltas[i], m)
 	}
 }
 
-func (z zsetBytedance) delete(members []string) {
+func (z zsetBytedance) Delete(members []string) {
 	for _, m := range members {
 		z.set.Remove(m)
 	}
 }
 
-func (z zsetBytedance) score(members []string) {
+func (z zsetBytedance) Score(members []string) {
 	for _, m := range members {
 		score, _ := z.set.Score(m)
 		zsetSum += score
 	}
 }
 
-func (z zsetBytedance) rank(members []string) {
+func (z zsetBytedance) Rank(members []string) {
 	for _, m := range members {
 		sink += z.set.Rank(m)
 	}
 }
 
-func (z zsetBytedance) top10(times int) {
+func (z zsetBytedance) Top10(times int) {
 	for range times {
 		sink += len(z.set.RevRange(0, 9))
 	}
 }
 
-func (z zsetBytedance) tenAt(ranks []int) {
+func (z zsetBytedance) TenAt(ranks []int) {
 	for _, rank := range ranks {
 		sink += len(z.set.Range(rank, rank+9))
 	}

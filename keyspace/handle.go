@@ -143,8 +143,9 @@ func (k *Key) replace(slot *engine.Slot, size int, class engine.Class, event str
 		drop(slot)
 		return
 	}
-	deadline := slot.Deadline()
+	was, deadline := slot.Value().Type(), slot.Deadline()
 	put()
+	slot.NotifyReplaced(was)
 	if k.rules.has(expiringOnce) && deadline != engine.NoDeadline {
 		slot.ExpireAt(deadline)
 	}

@@ -18,9 +18,11 @@ func (k *Key) rename(to string, replace bool) (renamed bool, err error) {
 			return ErrNoKey
 		}
 		if renamed = to != k.name && (replace || !target.Exists()); renamed {
+			was := vacate(target)
 			target.MoveFrom(source)
 			source.Notify(engine.ClassGeneric, "rename_from")
 			target.Notify(engine.ClassGeneric, "rename_to")
+			target.NotifyReplaced(was)
 		}
 		return nil
 	})
@@ -63,12 +65,23 @@ func (k Key) Copy(to string, options CopyOptions) (copied bool, err error) {
 	}
 	err = k.transfer(db, to, func(source, target *engine.Slot) error {
 		if copied = source.Exists() && (options.Replace || !target.Exists()); copied {
+			was := vacate(target)
 			target.CopyFrom(source)
 			target.Notify(engine.ClassGeneric, "copy_to")
+			target.NotifyReplaced(was)
 		}
 		return nil
 	})
 	return orZero(copied, err)
+}
+
+// vacate returns the type of a key that is about to be replaced. Redis counts the
+// key that takes its place as new.
+func vacate(target *engine.Slot) (was engine.Type) {
+	if was = target.Value().Type(); was != engine.TypeNone {
+		target.Notify(engine.ClassNew, "new")
+	}
+	return was
 }
 
 func (k *Key) transfer(db int, to string, fn func(source, target *engine.Slot) error) error {

@@ -104,7 +104,9 @@ func setText(slot *engine.Slot, owned string, expiry Expiry) {
 	default:
 		at = engine.NoDeadline
 	}
+	was := slot.Value().Type()
 	slot.SetText(owned, at)
+	slot.NotifyReplaced(was)
 	slot.Notify(engine.ClassString, "set")
 	if timed {
 		slot.Notify(engine.ClassGeneric, "expire")

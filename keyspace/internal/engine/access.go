@@ -36,12 +36,17 @@ func (a access) frequency(now int64) int {
 
 // touch records a use of the key. A rollback does not undo that.
 func (s *Slot) touch() {
-	if s.op.engine.touches && s.Value() != nil {
+	if (s.op.engine.touches || s.op.caller != nil) && s.Value() != nil {
 		s.recordUse()
 	}
 }
 
 func (s *Slot) recordUse() {
+	if caller := s.op.caller; caller != nil && (caller.NoTouch || !s.op.engine.touches) {
+		s.value = caller.stamp(s.part, s.pos, s.value)
+		s.version = s.part.version
+		return
+	}
 	now := s.op.Now()
 	frequency := s.value.access.frequency(now)
 	odds := max(frequency-initialFrequency, 0)*usesPerStep + 1

@@ -29,6 +29,7 @@ type Wait struct {
 type waiter struct {
 	Wait
 	db     int
+	caller *Caller
 	places []place // nil once it has left the queues
 
 	retryAt   int64 // what its timer is set for, if it has one
@@ -128,7 +129,7 @@ func (op *Op) unserved(names []string) (ready []keyID) {
 }
 
 func (op *Op) enqueue(wait Wait) *waiter {
-	w := &waiter{Wait: wait, db: op.db, places: []place{}, done: make(chan struct{})}
+	w := &waiter{Wait: wait, db: op.db, caller: op.caller, places: []place{}, done: make(chan struct{})}
 	for _, name := range wait.Keys {
 		shard := shardOf(name)
 		l := op.shard(shard).listenTo(keyID{op.db, name})
@@ -240,7 +241,7 @@ func (op *Op) serveQueue(sh *shard, l *listeners) {
 }
 
 func (op *Op) serve(w *waiter) {
-	op.db = w.db
+	op.db, op.caller = w.db, w.caller
 	done, err := w.Try(op)
 	if !done && err == nil {
 		op.scheduleRetry(w)

@@ -51,7 +51,9 @@ type Engine struct {
 	disk         *disk // nil in memory
 
 	openCuts atomic.Int32
-	starved  atomic.Bool // the last eviction ran out of victims
+	limit    atomic.Int64 // the settings' MemoryLimit, for Full
+	evicts   atomic.Bool  // whether their Policy does
+	starved  atomic.Bool  // the last eviction ran out of victims
 
 	_ [cacheLine]byte
 
@@ -106,6 +108,8 @@ func (op *Op) Configure(settings Settings) {
 
 func (e *Engine) apply(settings Settings) {
 	e.settings = settings
+	e.limit.Store(settings.MemoryLimit)
+	e.evicts.Store(settings.Policy != NoEviction)
 	e.touches = settings.TrackAccess || settings.Policy.ranksByAccess()
 }
 

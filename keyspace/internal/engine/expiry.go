@@ -34,11 +34,13 @@ type sweeper struct {
 func (s *Slot) expire(limit int) (removed int) {
 	switch v, now := s.Value(), s.op.Now(); {
 	case v.deadline <= now:
+		s.expired = true
 		s.Delete()
 		s.tally(&s.shard.expired, 1)
 		s.Notify(ClassExpired, "expired")
 		return 1
 	case v.due() <= now:
+		s.expired = true
 		removed = s.expireMembers(limit)
 		s.tally(&s.shard.expiredMembers, removed)
 		s.DropIfEmpty()

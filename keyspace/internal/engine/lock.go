@@ -107,7 +107,7 @@ func (e *Engine) lockAll() (*Op, error) {
 	if e.exclusive == nil {
 		e.exclusive = &Op{engine: e, id: shardCount}
 	}
-	e.exclusive.held = 0
+	e.exclusive.held, e.exclusive.caller = 0, nil
 	return e.exclusive, nil
 }
 

@@ -47,6 +47,13 @@ func (s *Slot) Size() int64 {
 	return 0
 }
 
+// Full reports whether the memory limit leaves no room for a key, and nothing is to
+// be evicted. It takes no lock.
+func (e *Engine) Full() bool {
+	limit := e.limit.Load()
+	return limit > 0 && !e.evicts.Load() && e.used.Load()+keyOverhead > limit
+}
+
 // fits reports whether the memory limit allows what the Op did since start.
 // Where eviction can make room afterwards, it does.
 func (op *Op) fits(start *savepoint) bool {

@@ -33,13 +33,19 @@ type Event struct {
 	Key   string
 }
 
+// Change is a key that changed, in any database. Own its name to keep it.
+type Change struct {
+	Key string
+	By  *Caller // nil for the native API, expiry and eviction
+}
+
 // Observer hears of what Ops did, as they commit. Its functions run under locks,
 // in many goroutines, and must be quick and use no Scope. Any may be nil.
 type Observer struct {
 	Classes Class
 	Event   func(Event)
-	Changed func(db int, key string)
-	Flushed func(db int) // or AllDatabases
+	Changed func([]Change) // once for an Op; it may name a key twice
+	Flushed func(db int)   // or AllDatabases
 }
 
 // notice is an event, or else a function, that waits for the commit.
@@ -74,6 +80,17 @@ func (s *Slot) Notify(class Class, name string) {
 	}
 }
 
+// NotifyReplaced raises the events of a key that held a value of type was, if any,
+// and has been given a whole new one.
+func (s *Slot) NotifyReplaced(was Type) {
+	if was != TypeNone && s.op.engine.classes&(ClassOverwritten|ClassTypeChanged) != 0 {
+		s.Notify(ClassOverwritten, "overwritten")
+		if was != s.Value().Type() {
+			s.Notify(ClassTypeChanged, "type_changed")
+		}
+	}
+}
+
 func (s *Slot) raise(class Class, name string) {
 	s.op.addNotice(notice{event: Event{class, name, s.db, Own(s.name)}})
 }
@@ -99,10 +116,10 @@ func (op *Op) announce() {
 		if len(slot.shard.listeners) > 0 {
 			op.alert(slot.shard.listeners[keyID{slot.db, slot.name}], true)
 		}
-		for _, o := range observers {
-			if o.Changed != nil {
-				o.Changed(slot.db, slot.name)
-			}
+	}
+	for _, o := range observers {
+		if o.Changed != nil {
+			o.Changed(op.changedKeys())
 		}
 	}
 	for i := range op.notices {
@@ -117,6 +134,18 @@ func (op *Op) announce() {
 			}
 		}
 	}
+}
+
+func (op *Op) changedKeys() (changes []Change) {
+	for _, slot := range op.slots {
+		switch {
+		case slot.changed && slot.expired:
+			changes = append(changes, Change{Key: slot.name})
+		case slot.changed:
+			changes = append(changes, Change{slot.name, op.caller})
+		}
+	}
+	return changes
 }
 
 func (op *Op) countChanges(sh *shard, n int) {

@@ -12,6 +12,7 @@ type Op struct {
 	engine *Engine
 	held   shardSet
 	db     int
+	caller *Caller
 	now    int64
 	hasNow bool
 	// replaying applies recorded effects: nothing expires, and no limit holds.

@@ -9,6 +9,7 @@ type Scope struct {
 	db       int
 	tx       uint64 // the transaction's number, or 0
 	readOnly bool
+	caller   *Caller // nil for the native API
 }
 
 // Scope returns database 0, outside any transaction.
@@ -57,7 +58,7 @@ func (s *Scope) InTransaction() bool { return s.tx != 0 }
 
 // Select returns s in another database. If there is none with that number, its
 // operations fail.
-func (s *Scope) Select(db int) Scope { return Scope{s.engine, db, s.tx, s.readOnly} }
+func (s *Scope) Select(db int) Scope { return Scope{s.engine, db, s.tx, s.readOnly, s.caller} }
 
 // Access says what an Op is for.
 type Access uint8
@@ -91,7 +92,7 @@ func (s *Scope) Transact(access Access, fn func(Scope) error) error {
 			e.activeTx.Store(e.transactions)
 			defer e.activeTx.Store(0)
 		}
-		return fn(Scope{e, s.db, e.transactions, access == Reading})
+		return fn(Scope{e, s.db, e.transactions, access == Reading, s.caller})
 	})
 }
 
@@ -136,7 +137,7 @@ func (s *Scope) readDirectly(sh *shard, name string, fn func(*Value) error) (don
 	if e.gate.Load() != gateOpen || e.touches || uint(s.db) >= uint(len(sh.parts)) || sh.parts[s.db] == nil {
 		return false, nil
 	}
-	_, v := sh.parts[s.db].find(name)
+	pos, v := sh.parts[s.db].find(name)
 	if v == nil {
 		if e.classes&ClassMiss != 0 {
 			return false, nil
@@ -147,7 +148,9 @@ func (s *Scope) readDirectly(sh *shard, name string, fn func(*Value) error) (don
 	if due := v.due(); due != never && due <= e.nowMilli() {
 		return false, nil
 	}
-	sh.hits++
+	if sh.hits++; s.caller != nil {
+		v = s.caller.stamp(sh.parts[s.db], pos, v)
+	}
 	return true, fn(v)
 }
 
@@ -166,7 +169,7 @@ func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err err
 	if err != nil {
 		return err
 	}
-	op.db = s.db
+	op.db, op.caller = s.db, s.caller
 	outcome := errAbandoned
 	defer func() { err = op.end(access, outcome) }()
 	outcome = fn(op)

@@ -19,6 +19,7 @@ type Slot struct {
 	remembered bool // an undo record points to it
 	changed    bool // in a way that users can see
 	regrouped  bool // in its stream's groups alone, which Redis shows no watcher
+	expired    bool // it or a member went by itself, and not by the caller's doing
 	unsettled  bool // its size and deadlines may have changed
 }
 
@@ -142,6 +143,8 @@ func (s *Slot) store(v *Value) {
 	s.remember(revertInsert)
 	if s.op.engine.touches {
 		v.access = s.shard.nextAccess(s.op.Now(), initialFrequency)
+	} else if s.op.caller != nil {
+		v.access = s.op.caller.access()
 	}
 	s.name = Own(s.name)
 	s.insert(s.part.len(), s.name, v)

@@ -1,0 +1,32 @@
+package engine
+
+// Caller is a client of a server, on whose behalf a Scope runs its operations.
+// Its owner may change it between them.
+type Caller struct {
+	// Now is about when the present operation began, in Unix milliseconds. It gives
+	// keys an idle time where the settings keep none, without a look at the clock.
+	Now int64
+	// NoTouch leaves keys' idle times and frequencies as they are.
+	NoTouch bool
+}
+
+// For returns s on behalf of a caller.
+func (s *Scope) For(caller *Caller) Scope {
+	with := *s
+	with.caller = caller
+	return with
+}
+
+func (c *Caller) access() access {
+	return access(max(c.Now, 0))<<(sequenceBits+frequencyBits) | initialFrequency
+}
+
+// stamp records the caller's use of v, which is at pos, and returns where v now lives.
+func (c *Caller) stamp(p *partition, pos int, v *Value) *Value {
+	if now := c.access(); v.access != now && !c.NoTouch {
+		v = p.keys.Mutable(pos)
+		v.access = now
+		p.version++
+	}
+	return v
+}

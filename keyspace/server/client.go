@@ -13,6 +13,7 @@ const flushAt = 64 << 10
 
 // client turns one connection's bytes into commands, whatever carries them.
 type client struct {
+	server  *Server
 	session *command.Session
 	parser  resp.Parser
 	// closing is set once the connection is to run no more commands.
@@ -21,7 +22,7 @@ type client struct {
 
 // serve runs the commands that have come whole, and sends their replies. Unless
 // mayWait, it stops at one that might wait, and returns it.
-func (c *client) serve(mayWait bool) (waiting []string) {
+func (c *client) serve(mayWait bool) (waiting request) {
 	defer c.session.Flush()
 	for !c.closing.Load() {
 		c.parser.Guest = !c.session.Authenticated()
@@ -32,16 +33,24 @@ func (c *client) serve(mayWait bool) (waiting []string) {
 			}
 			c.closing.Store(true)
 		}
-		if words == nil || !mayWait && c.session.MayWait(words) {
-			return words
+		if words == nil {
+			break
 		}
-		c.execute(words)
+		r := c.intercepted(words)
+		if !mayWait && (r.fault.Delay > 0 || c.session.MayWait(words)) {
+			return r
+		}
+		c.execute(&r)
 	}
-	return nil
+	return request{}
 }
 
-func (c *client) execute(words []string) {
-	c.session.Execute(words)
+func (c *client) execute(r *request) {
+	if r.fault == (Fault{}) {
+		c.session.Execute(r.words)
+	} else {
+		c.executeFaulty(r)
+	}
 	if c.session.Quitting() {
 		c.closing.Store(true)
 	}

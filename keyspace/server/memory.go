@@ -18,7 +18,7 @@ func (s *Server) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	p := &pipe{server: s}
+	p := new(pipe)
 	p.changed.L = &p.mu
 	if !s.admit(p, &p.client) {
 		return nil, &net.OpError{Op: "dial", Net: "tcp", Addr: memoryAddr, Err: ErrClosed}
@@ -34,7 +34,6 @@ var memoryAddr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}
 // gets one, which also serves whatever is written meanwhile.
 type pipe struct {
 	client
-	server *Server
 
 	mu sync.Mutex
 	// Waiting on a Cond lets a synctest bubble's clock run.
@@ -51,8 +50,11 @@ type pipe struct {
 func (p *pipe) LocalAddr() net.Addr  { return memoryAddr }
 func (p *pipe) RemoteAddr() net.Addr { return memoryAddr }
 
-// Listen has nothing to do: the client's Close interrupts the session itself.
-func (p *pipe) Listen() (stop func()) { return func() {} }
+// Listen need not read: the client's Close interrupts the session itself.
+func (p *pipe) Listen() (stop func()) {
+	p.server.noteWait()
+	return func() {}
+}
 
 func (p *pipe) Send(data []byte) {
 	p.mu.Lock()
@@ -85,11 +87,11 @@ func (p *pipe) Close() {
 // work serves what has been written, for a goroutine that has set serving.
 func (p *pipe) work(mayWait bool) {
 	for {
-		if words := p.serve(mayWait); words != nil {
-			go func() {
-				p.execute(words)
+		if waiting := p.serve(mayWait); waiting.words != nil {
+			go func(r request) {
+				p.execute(&r)
 				p.work(true)
-			}()
+			}(waiting)
 			return
 		}
 		p.mu.Lock()

@@ -10,6 +10,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net"
 	"sync"
@@ -30,6 +31,9 @@ type Options struct {
 	// OutputLimit is how many bytes may wait for a client that does not read. Past
 	// that, the next reply or message cuts it off. The default is 256 MB.
 	OutputLimit int
+	// Intercept, unless nil, sees each command of a client before it runs, and may
+	// give it a fault. It is called from many goroutines, under no lock.
+	Intercept func(Command) Fault
 }
 
 const defaultOutputLimit = 256 << 20
@@ -38,12 +42,15 @@ const defaultOutputLimit = 256 << 20
 type Server struct {
 	host        *command.Host
 	outputLimit int
+	intercept   func(Command) Fault
+	done        chan struct{} // closed by Close
 
 	mu        sync.Mutex
 	closed    bool
 	listeners map[net.Listener]struct{}
 	conns     map[transport]struct{}
 	running   sync.WaitGroup // counts conns
+	nextWait  chan struct{}  // closed when a command next waits, if anyone asks
 }
 
 // transport is a connection of either kind.
@@ -65,6 +72,8 @@ func New(db *keyspace.DB, options *Options) *Server {
 	return &Server{
 		host:        command.NewHost(db, command.Options{Password: o.Password}),
 		outputLimit: o.OutputLimit,
+		intercept:   o.Intercept,
+		done:        make(chan struct{}),
 		listeners:   map[net.Listener]struct{}{},
 		conns:       map[transport]struct{}{},
 	}
@@ -105,16 +114,17 @@ func isTemporary(err error) bool {
 func (s *Server) whileOpen(fn func()) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.closed {
+	open := !s.closed
+	if open {
 		fn()
 	}
-	return !s.closed
+	return open
 }
 
 // admit starts to serve a connection, unless the server is closed.
 func (s *Server) admit(t transport, c *client) bool {
 	return s.whileOpen(func() {
-		c.session = s.host.NewSession(t)
+		c.server, c.session = s, s.host.NewSession(t)
 		s.conns[t] = struct{}{}
 		s.running.Add(1)
 	})
@@ -125,12 +135,47 @@ func (s *Server) release(t transport) {
 	s.running.Done()
 }
 
+// WaitBlocked returns once at least n clients wait in blocking commands.
+func (s *Server) WaitBlocked(ctx context.Context, n int) error {
+	for {
+		var next chan struct{}
+		s.whileOpen(func() {
+			if s.nextWait == nil {
+				s.nextWait = make(chan struct{})
+			}
+			next = s.nextWait
+		})
+		if s.host.Blocked() >= n {
+			return nil
+		}
+		select {
+		case <-next:
+		case <-s.done:
+			return ErrClosed
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (s *Server) noteWait() {
+	s.whileOpen(func() {
+		if s.nextWait != nil {
+			close(s.nextWait)
+			s.nextWait = nil
+		}
+	})
+}
+
 // Close stops the listeners, drops every client, and waits for their commands to
 // end. It leaves the keyspace open.
 func (s *Server) Close() error {
 	var listeners map[net.Listener]struct{}
 	var conns map[transport]struct{}
-	s.whileOpen(func() { listeners, conns, s.closed = s.listeners, s.conns, true })
+	s.whileOpen(func() {
+		listeners, conns, s.closed = s.listeners, s.conns, true
+		close(s.done)
+	})
 	var errs []error
 	for listener := range listeners {
 		if err := listener.Close(); !errors.Is(err, net.ErrClosed) {

@@ -21,7 +21,6 @@ const errProtected resp.Error = "DENIED This server has no password, so it serve
 type socket struct {
 	client
 	net.Conn
-	server *Server
 
 	mu       sync.Mutex
 	direct   directWriter
@@ -33,7 +32,7 @@ type socket struct {
 }
 
 func (s *Server) accept(conn net.Conn) {
-	c := &socket{Conn: conn, server: s}
+	c := &socket{Conn: conn}
 	c.direct.init(conn)
 	if !s.admit(c, &c.client) {
 		_ = conn.Close()
@@ -89,6 +88,7 @@ var longAgo = time.Unix(1, 0)
 
 // Listen reads on while a command waits, since only a read shows a hang-up.
 func (c *socket) Listen() (stop func()) {
+	c.server.noteWait()
 	var reader sync.WaitGroup
 	reader.Go(func() {
 		var err error

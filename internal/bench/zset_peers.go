@@ -53,7 +53,7 @@ func zsetKinds[M zset.Member]() []zsetKind[M] {
 }
 
 // zsetSum takes scores that the compiler would otherwise optimise away.
-var zsetSum float64
+var zsetSum float64 //nolint:unused // only ever written
 
 type zsetOurs[M zset.Member] struct{ set zset.Set[M, float64] }
 

@@ -58,6 +58,7 @@ func (u *builder[M, S]) finish() (unique bool) {
 	if t.fixedSeed {
 		b.hasher = hashing.Seeded[M](0)
 	}
+	b.index.Doubling = true // fewer moves and shorter probes, for a little memory
 	b.index.Reserve(b.mark, b.len)
 	b.leaves.links = make([]link[leaf[M, S]], 0, len(u.leaves))
 	level := make([]branch[M, S], len(u.leaves))

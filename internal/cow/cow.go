@@ -27,3 +27,7 @@ func (o *Owner) Share(clone *Owner) {
 	o.mark.Store(mark)
 	clone.mark.Store(mark - 1)
 }
+
+// Bequeath lets heir write to the chunks that o may. The container of o must not
+// use them again.
+func (o *Owner) Bequeath(heir *Owner) { heir.mark.Store(o.mark.Load()) }

@@ -38,6 +38,7 @@ func (x *Index) Reserve(mark cow.Mark, n int) {
 	x.directory, x.mark, x.groups = make([]segment, 1<<depth), mark, 0
 	for at := range x.directory {
 		s := x.newSegment(uint32(depth), n>>depth)
+		clear(s.groups) // a fresh page that is read before it is written faults twice
 		s.mark = mark
 		x.directory[at] = s
 		x.groups += len(s.groups)

@@ -198,3 +198,57 @@ func TestBlobsAreUndoneLoggedAndSnapshotted(t *testing.T) {
 	assert.Equal(t, want, reopened(t, disk.Kill(), options))
 	assert.EqualValues(t, 2, db.Persistence().Changes)
 }
+
+// A large sorted set hands its index to the writer, whose rollbacks must keep it.
+func TestALargeSortedSetIsWrittenAndRolledBackDuringBackups(t *testing.T) {
+	t.Parallel()
+	db, twin, rng := inMemory(t, frozen(0)), inMemory(t, frozen(0)), seeded(1)
+	both := func(write func(*keyspace.DB) error) { require.Equal(t, write(twin), write(db)) }
+	churn := func(tx *keyspace.Tx, name string, seed uint64) {
+		rng := seeded(seed)
+		for range 300 {
+			must(tx.ZSet(name).Incr(strconv.Itoa(rng.IntN(6000)), float64(rng.IntN(100))))
+			must(tx.ZSet(name).Delete(strconv.Itoa(rng.IntN(60_000))))
+		}
+	}
+	for i := range 5000 {
+		both(func(db *keyspace.DB) error {
+			_, err := db.ZSet("z").DensePlaces().Add(strconv.Itoa(i), float64(i%100))
+			return err
+		})
+	}
+	var backUp func(depth int)
+	backUp = func(depth int) {
+		atCut, backup := dump(db), new(bytes.Buffer)
+		require.NoError(t, db.Backup(t.Context(), writerFunc(func(b []byte) (int, error) {
+			if backup.Len() > 0 {
+				return backup.Write(b)
+			}
+			for _, outcome := range []error{workload.ErrAborted, nil} {
+				seed := rng.Uint64()
+				both(func(db *keyspace.DB) error {
+					return db.Update(func(tx *keyspace.Tx) error {
+						if depth == 1 {
+							must(tx.Key("z").Copy("copy", keyspace.CopyOptions{Replace: true}))
+						}
+						must(tx.Key("z").Expire(time.Hour))
+						must(0, tx.Key("z").Rename("moved"))
+						churn(tx, "moved", seed)
+						churn(tx, "copy", seed+1)
+						must(0, tx.Key("moved").Rename("z"))
+						return outcome
+					})
+				})
+			}
+			if depth < 2 {
+				backUp(depth + 1)
+			}
+			return backup.Write(b)
+		})))
+		restored := inMemory(t, frozen(0))
+		require.NoError(t, restored.Restore(t.Context(), backup))
+		requireSame(t, atCut, dump(restored))
+	}
+	backUp(0)
+	requireSame(t, dump(twin), dump(db))
+}

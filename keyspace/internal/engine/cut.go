@@ -9,7 +9,8 @@ import (
 )
 
 // Cut is the engine's data at one instant. Reading it takes no lock, and writers
-// go on meanwhile. Until Close, they copy what they would overwrite.
+// go on meanwhile. Until Close, they copy what they would overwrite. A sorted set in
+// it may only be read in order: a writer may have taken its index of members.
 type Cut struct {
 	engine *Engine
 	// Time is the instant, in Unix milliseconds. Keys and members that were due
@@ -51,6 +52,26 @@ func (e *Engine) TakeCut(ctx context.Context) (cut *Cut, err error) {
 		return nil
 	})
 	return cut, err
+}
+
+// unshare gives the key an object that no Cut reads.
+func (s *Slot) unshare(v Value) {
+	const worthAnHeir = 4096 // members, beside a pass over the undo records
+	old, epoch := v.object, s.op.engine.epoch
+	scores, ok := old.data.(*zsetData)
+	if !ok || scores.tree().Len() < worthAnHeir {
+		v.object = old.clone(epoch)
+		s.store(&v)
+		return
+	}
+	v.object = old.with((*zsetData)(scores.tree().Heir()), epoch)
+	s.store(&v)
+	// The old one has lost its index, so a rollback must not bring it back.
+	for i := range s.op.undo {
+		if c := &s.op.undo[i]; c.object == old {
+			c.object = v.object
+		}
+	}
 }
 
 // Close ends the Cut. Nothing read from it may be used afterwards.

@@ -73,7 +73,8 @@ func (e *Engine) Replay(record []byte) error {
 	defer op.unlock()
 	op.replaying = true
 	defer func() { op.replaying = false }()
-	_, err = op.commit(Writing, op.replay(codec.NewReader(record)))
+	e.replayed.Reset(record)
+	_, err = op.commit(Writing, op.replay(&e.replayed))
 	return err
 }
 

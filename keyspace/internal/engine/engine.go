@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/kermes/kermes/internal/codec"
 	"github.com/kermes/kermes/keyspace/internal/pubsub"
 )
 
@@ -59,6 +60,7 @@ type Engine struct {
 
 	turn         sync.Mutex // held by the exclusive Op
 	exclusive    *Op
+	replayed     codec.Reader  // kept, so that Replay allocates none
 	transactions uint64        // how many have begun
 	activeTx     atomic.Uint64 // the number of the one in progress, or 0
 	used         atomic.Int64  // accounted bytes, kept only under a memory limit or with a disk

@@ -195,9 +195,7 @@ func (s *Slot) overwrite(v *Value) {
 func (s *Slot) writable() *object {
 	v, e := s.Value(), s.op.engine
 	if v.object.epoch != e.epoch && e.openCuts.Load() > 0 {
-		fresh := *v
-		fresh.object = v.object.clone(e.epoch)
-		s.store(&fresh)
+		s.unshare(*v)
 	}
 	return s.value.object
 }

@@ -91,6 +91,9 @@ func dataOf[C container](v *Value, ifMissing C) (C, error) {
 }
 
 // clone returns an object that can be written without disturbing o's readers.
-func (o *object) clone(epoch uint32) *object {
-	return &object{data: o.data.clone(), deadlines: o.deadlines.clone(), payload: o.payload, size: o.size, epoch: epoch}
+func (o *object) clone(epoch uint32) *object { return o.with(o.data.clone(), epoch) }
+
+// with is clone, with the container's copy already made.
+func (o *object) with(data container, epoch uint32) *object {
+	return &object{data: data, deadlines: o.deadlines.clone(), payload: o.payload, size: o.size, epoch: epoch}
 }

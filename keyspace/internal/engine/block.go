@@ -32,6 +32,7 @@ type waiter struct {
 	caller *Caller
 	places []place // nil once it has left the queues
 
+	cancelled <-chan struct{}
 	retryAt   int64 // what its timer is set for, if it has one
 	stopTimer func() bool
 
@@ -82,6 +83,7 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 			}
 			if done, err = wait.Try(op); !done && err == nil && s.tx == 0 {
 				w = op.enqueue(wait)
+				w.cancelled = ctx.Done()
 				op.scheduleRetry(w)
 			}
 			return err
@@ -241,6 +243,11 @@ func (op *Op) serveQueue(sh *shard, l *listeners) {
 }
 
 func (op *Op) serve(w *waiter) {
+	select {
+	case <-w.cancelled: // it is on its way out, and what came since is not for it
+		return
+	default:
+	}
 	op.db, op.caller = w.db, w.caller
 	done, err := w.Try(op)
 	if !done && err == nil {

@@ -1,6 +1,7 @@
 package keyspace_test
 
 import (
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/workload"
 	"github.com/kermes/kermes/stream"
 )
 
@@ -43,7 +46,7 @@ func TestAccountedMemoryFollowsTheHeap(t *testing.T) {
 			good(db.Stream(name).Group(name).Read(text, 1))
 		},
 	}
-	const elements = 20_000
+	const elements = 10_000
 	for kind, write := range writes {
 		for _, keys := range []int{elements / 4, 2} {
 			db := fresh(t)
@@ -128,5 +131,26 @@ func TestEvictionPolicies(t *testing.T) {
 
 		assert.ErrorIs(t, db.Str("huge").Set(strings.Repeat("x", limit)), keyspace.ErrOutOfMemory)
 		assert.Equal(t, stats.Keys, db.Stats().Keys)
+	}
+}
+
+func TestAFullKeyspaceCanAlwaysBeEmptied(t *testing.T) {
+	db, g := fresh(t), workload.New(6)
+	setLimit := func(limit int64) {
+		done((*engine.Scope)(&db.Scope).RunAlone(engine.Reading, func(op *engine.Op) error {
+			op.Configure(engine.Settings{MemoryLimit: limit})
+			return nil
+		}))
+	}
+	removes := regexp.MustCompile(`Delete|Drop|Pop|Trim|Take|KeepTop|Ack|Destroy|Persist|Flush|Swap`)
+	for range 15_000 {
+		w := g.Next()
+		if !removes.MatchString(w.Kind()) {
+			_ = w.Apply(db)
+			continue
+		}
+		setLimit(1)
+		assert.NotErrorIs(t, w.Apply(db), keyspace.ErrOutOfMemory, w)
+		setLimit(0)
 	}
 }

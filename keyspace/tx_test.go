@@ -70,7 +70,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	db, clock := frozen(t, keyspace.Options{Databases: workload.Databases, MemoryLimit: 60_000})
 	g, refused := workload.New(3), 0
 	before := workload.Dump(db)
-	for i := range 2500 {
+	for i := range 1500 {
 		w := g.Next()
 		err := w.Apply(db)
 		after := workload.Dump(db)

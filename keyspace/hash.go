@@ -218,6 +218,10 @@ func namesOf(pairs []Pair) []string {
 // GetAndExpire is GetMany, and changes the fields' deadlines. Redis: HGETEX.
 func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[string], err error) {
 	err = editHash(&h, func(e engine.Hash) error {
+		if at, timed := expiry.deadline(e.Op()); timed && at <= e.Op().Now() {
+			values = takeFields(e, fields)
+			return nil
+		}
 		values = each(fields, e.Data().Get)
 		expiry.applyToMembers(e.Members, Always, fields)
 		return nil
@@ -236,17 +240,19 @@ func (h Hash) Delete(fields ...string) (deleted int, err error) {
 
 // Take removes fields, and returns the value that each had. Redis: HGETDEL.
 func (h Hash) Take(fields ...string) (values []Maybe[string], err error) {
-	err = editHash(&h, func(e engine.Hash) error {
-		values = each(fields, func(field string) (string, bool) {
-			value, _ := e.Data().Get(field)
-			return value, e.Remove(field)
-		})
-		if slices.ContainsFunc(values, func(v Maybe[string]) bool { return v.OK }) {
-			e.Notify(engine.ClassHash, "hdel")
-		}
-		return nil
-	})
+	err = editHash(&h, func(e engine.Hash) error { values = takeFields(e, fields); return nil })
 	return orZero(values, err)
+}
+
+func takeFields(e engine.Hash, fields []string) []Maybe[string] {
+	values := each(fields, func(field string) (string, bool) {
+		value, _ := e.Data().Get(field)
+		return value, e.Remove(field)
+	})
+	if slices.ContainsFunc(values, func(v Maybe[string]) bool { return v.OK }) {
+		e.Notify(engine.ClassHash, "hdel")
+	}
+	return values
 }
 
 // Incr is [Str.Incr] for a field. Redis: HINCRBY.

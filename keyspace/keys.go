@@ -81,9 +81,10 @@ func (s *Scope) Swap(a, b int) error {
 
 // ScanOptions shape one page of a scan.
 type ScanOptions struct {
-	Count int    // about how many to examine; the default is 10
-	Match string // a glob pattern that names must match; empty matches all
-	Type  Type   // in a scan of keys, the only type to return
+	Count   int    // about how many to examine; the default is 10
+	Match   string // a glob pattern that names must match; empty matches all
+	Literal bool   // Match is not a pattern but the name itself, which may be empty
+	Type    Type   // in a scan of keys, the only type to return
 }
 
 func (o *ScanOptions) count() int {
@@ -93,7 +94,12 @@ func (o *ScanOptions) count() int {
 	return o.Count
 }
 
-func (o *ScanOptions) matches(name string) bool { return o.Match == "" || glob.Match(o.Match, name) }
+func (o *ScanOptions) matches(name string) bool {
+	if o.Literal {
+		return name == o.Match
+	}
+	return o.Match == "" || glob.Match(o.Match, name)
+}
 
 // Scan returns a page of names, which may be empty, and the cursor of the next.
 // A scan starts at cursor 0, and is over when 0 comes back. A key that exists

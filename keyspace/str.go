@@ -282,10 +282,23 @@ func (s *Scope) SetManyWith(options SetManyOptions, pairs ...Pair) (written bool
 			if err := checkLens(pair.Key, pair.Value); err != nil {
 				return err
 			}
-			setText(op.Key(pair.Key), engine.Own(pair.Value), options.Expiry)
+			setOneOfMany(op.Key(pair.Key), engine.Own(pair.Value), options.Expiry)
 		}
 		written = true
 		return nil
 	})
 	return orZero(written, ignoreUnmet(err))
+}
+
+// setOneOfMany is setText with the events of MSETEX: the deadline's comes first, and a
+// key whose deadline has passed is stored, to expire in the usual way.
+func setOneOfMany(slot *engine.Slot, owned string, expiry Expiry) {
+	at, timed := expiry.deadline(slot.Op())
+	if !timed {
+		setText(slot, owned, expiry)
+		return
+	}
+	slot.SetText(owned, min(at, engine.NoDeadline-1))
+	slot.Notify(engine.ClassGeneric, "expire")
+	slot.Notify(engine.ClassString, "set")
 }

@@ -43,16 +43,20 @@ func (s Str) IncrDecimal(delta string) (sum string, err error) {
 
 // rewrite replaces a string by what fn makes of it, and keeps its deadline.
 func rewrite(slot *engine.Slot, event string, fn func(old Maybe[string]) (string, error)) error {
-	old, ok, err := slot.Value().Text()
-	if err != nil {
-		return err
-	}
-	text, err := fn(maybe(old, ok))
+	text, err := rewritten(slot, fn)
 	if err == nil {
 		slot.SetText(text, slot.Deadline())
 		slot.Notify(engine.ClassString, event)
 	}
 	return err
+}
+
+func rewritten(slot *engine.Slot, fn func(old Maybe[string]) (string, error)) (string, error) {
+	old, ok, err := slot.Value().Text()
+	if err != nil {
+		return "", err
+	}
+	return fn(maybe(old, ok))
 }
 
 // IncrOptions bound an increment. T is int64, or string for decimals.
@@ -104,8 +108,8 @@ func (s Str) IncrWith(delta int64, options IncrOptions[int64]) (value, applied i
 // IncrDecimalWith is IncrWith for decimals. Redis: INCREX with BYFLOAT.
 func (s Str) IncrDecimalWith(delta string, options IncrOptions[string]) (value, applied string, err error) {
 	step, stepErr := parseLong(delta)
-	lo, loErr := parseLong(options.Min.or("-inf"))
-	hi, hiErr := parseLong(options.Max.or("inf"))
+	lo, loErr := parseBound(options.Min, number.MaxLong.Neg())
+	hi, hiErr := parseBound(options.Max, number.MaxLong)
 	if err := cmp.Or(stepErr, loErr, hiErr); err != nil {
 		return "", "", err
 	}
@@ -117,11 +121,12 @@ func (s Str) IncrDecimalWith(delta string, options IncrOptions[string]) (value, 
 		if err != nil {
 			return "", err
 		}
+		if start.IsInf() || step.IsInf() {
+			return "", ErrOverflow
+		}
 		sum, finite := start.Add(step)
 		switch {
-		case !finite:
-			return "", ErrOverflow
-		case lo.Cmp(sum) <= 0 && sum.Cmp(hi) <= 0:
+		case finite && lo.Cmp(sum) <= 0 && sum.Cmp(hi) <= 0:
 		case !options.Saturate:
 			value, applied = start.String(), "0"
 			return "", errUnmet
@@ -148,8 +153,15 @@ func (s *Str) rewriteWith(event string, expiry Expiry, when ExpireIf, fn func(ol
 		return err
 	}
 	return ignoreUnmet(s.scope.Write(s.name, func(slot *engine.Slot) error {
+		at, timed := expiry.deadline(slot.Op())
+		expires := when.allows(maybe(at, timed), maybe(slot.Value().Deadline()))
+		if expires && timed && at <= slot.Op().Now() {
+			_, err := rewritten(slot, fn)
+			drop(slot)
+			return err
+		}
 		err := rewrite(slot, event, fn)
-		if err == nil && when.allows(maybe(expiry.deadline(slot.Op())), maybe(slot.Value().Deadline())) {
+		if err == nil && expires {
 			s.applyExpiry(slot, expiry)
 		}
 		return err
@@ -198,6 +210,13 @@ func parseLong(text string) (number.Long, error) {
 		return x, ErrNotFloat
 	}
 	return x, nil
+}
+
+func parseBound(text Maybe[string], otherwise number.Long) (number.Long, error) {
+	if !text.OK {
+		return otherwise, nil
+	}
+	return parseLong(text.Value)
 }
 
 func formatInt(n int64) string { return strconv.FormatInt(n, 10) }

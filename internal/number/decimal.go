@@ -19,6 +19,9 @@ const (
 // Long is an 80-bit float. It is never NaN, and never changed once made.
 type Long struct{ f *big.Float }
 
+// MaxLong is the greatest finite Long.
+var MaxLong = Long{new(big.Float).SetMantExp(new(big.Float).SetUint64(1<<longPrecision-1), longMaxExponent-longPrecision)}
+
 // ParseLong is ParseFloat for a Long.
 func ParseLong(s string) (Long, bool) {
 	if len(s) > longMaxText {
@@ -51,19 +54,29 @@ func ParseLong(s string) (Long, bool) {
 // IsInf reports whether x is infinite.
 func (x Long) IsInf() bool { return x.f.IsInf() }
 
+// Float64 returns the nearest float64, which may be infinite.
+func (x Long) Float64() float64 {
+	f, _ := x.f.Float64()
+	return f
+}
+
 // Cmp compares x with y.
 func (x Long) Cmp(y Long) int { return x.f.Cmp(y.f) }
 
 // Neg returns -x.
 func (x Long) Neg() Long { return Long{new(big.Float).Neg(x.f)} }
 
-// Add returns x + y, unless that is not finite.
+// Add returns x + y, and whether that is finite. The sum of finite numbers is still
+// there to compare if it is not.
 func (x Long) Add(y Long) (sum Long, ok bool) {
 	if x.IsInf() || y.IsInf() {
 		return Long{}, false
 	}
 	f := new(big.Float).SetPrec(longPrecision).Add(x.f, y.f)
-	return Long{f}, f.MantExp(nil) <= longMaxExponent
+	if f.MantExp(nil) > longMaxExponent {
+		return Long{f.SetInf(f.Signbit())}, false
+	}
+	return Long{f}, true
 }
 
 // String prints a finite x with up to 17 decimals, and never an exponent.

@@ -2,6 +2,7 @@
 package number
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -39,6 +40,20 @@ func ParseFloat(s string) (f float64, ok bool) {
 	}
 	return f, true
 }
+
+// ParseBound parses an end of a range of scores, where Redis is laxer: spaces may lead,
+// no text is 0, and a value may overflow or underflow.
+func ParseBound(s string) (f float64, ok bool) {
+	if s, _, _ = strings.Cut(s, "\x00"); s == "" {
+		return 0, true
+	}
+	s, ok = goSyntax(strings.TrimLeft(s, Spaces))
+	f, err := strconv.ParseFloat(s, 64)
+	return f, ok && !errors.Is(err, strconv.ErrSyntax) && !math.IsNaN(f)
+}
+
+// Spaces are the bytes that C skips before a number.
+const Spaces = " \t\n\v\f\r"
 
 // goSyntax bridges the differences between C's floats and Go's, which allow
 // underscores and need an exponent after hexadecimal digits.

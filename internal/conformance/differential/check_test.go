@@ -1,11 +1,13 @@
 package differential
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/internal/transcript"
 )
 
 // A check sends a command to both servers and judges the replies. It leaves the two
@@ -15,21 +17,37 @@ type check func(p *pair, words []string)
 func (p *pair) both(words ...string) (redis, ours resp.Reply) {
 	p.redis.Send(words...)
 	ours = p.ours.Do(words...)
-	return p.redis.Receive(), ours
+	redis = p.redis.Receive()
+	p.tape.hear(words, redis)
+	return redis, ours
 }
 
 // same reports a difference between two replies, and returns whether there is none.
 func (p *pair) same(words []string, redis, ours resp.Reply) bool {
-	if redis.String() != ours.String() {
-		p.differ(words, redis.String(), ours.String())
-		return false
-	}
-	return true
+	return p.spelledAlike(words, redis.String(), ours.String())
 }
 
-func exact(p *pair, words []string) {
+// negativeZero is a score whose sign Redis keeps in some encodings, and we in none.
+var negativeZero = regexp.MustCompile(`([",])-0($|["\] ])`)
+
+func (p *pair) spelledAlike(words []string, redis, ours string) bool {
+	unsigned := func(reply string) string { return negativeZero.ReplaceAllString(reply, "${1}0$2") }
+	if redis == ours || strings.Contains(strings.ToUpper(words[0]), "Z") && unsigned(redis) == unsigned(ours) {
+		return true
+	}
+	p.differ(words, redis, ours)
+	return false
+}
+
+func exact(p *pair, words []string)          { p.judge(words, transcript.AsSent) }
+func unordered(p *pair, words []string)      { p.judge(words, transcript.Sorted) }
+func unorderedPairs(p *pair, words []string) { p.judge(words, transcript.SortedPairs) }
+
+// judge is the kind of check that a transcript can repeat.
+func (p *pair) judge(words []string, order transcript.Order) {
 	redis, ours := p.both(words...)
-	p.same(words, redis, ours)
+	p.tape.keep(words, order.Spell(redis))
+	p.spelledAlike(words, order.Spell(redis), order.Spell(ours))
 }
 
 // normalised is exact, once normalise has taken out of both replies what may differ.
@@ -42,39 +60,59 @@ func normalised(normalise func(resp.Reply) resp.Reply) check {
 
 // sortedBy sorts a reply's items in runs of width.
 func sortedBy(width int) func(resp.Reply) resp.Reply {
-	return func(reply resp.Reply) resp.Reply {
-		runs := slices.SortedFunc(slices.Chunk(reply.Items, width), func(a, b []resp.Reply) int {
-			return strings.Compare(a[0].String(), b[0].String())
-		})
-		reply.Items = slices.Concat(runs...)
-		return reply
+	return func(reply resp.Reply) resp.Reply { return transcript.Sort(reply, width) }
+}
+
+// inMulti runs a command inside MULTI, where one that blocks does not wait.
+func inMulti(p *pair, words []string) { p.transaction(words) }
+
+func (p *pair) transaction(commands ...[]string) {
+	exact(p, []string{"MULTI"})
+	for _, words := range commands {
+		exact(p, words)
+	}
+	redis, ours := p.both("EXEC")
+	p.tape.keep([]string{"EXEC"}, redis.String())
+	if len(redis.Items) != len(commands) || len(ours.Items) != len(commands) {
+		p.same(commands[0], redis, ours)
+		return
+	}
+	for i := 0; i < len(commands) && p.same(commands[i], redis.Items[i], ours.Items[i]); i++ {
 	}
 }
 
-var (
-	unordered      = normalised(sortedBy(1))
-	unorderedPairs = normalised(sortedBy(2))
-)
+// blocking runs a command outside MULTI if its first key, which is word at, exists.
+func blocking(at int) check {
+	return func(p *pair, words []string) {
+		if at < len(words) && p.redis.Do("EXISTS", words[at]).Int() == 1 {
+			exact(p, words)
+		} else {
+			inMulti(p, words)
+		}
+	}
+}
 
-// inMulti runs a command inside MULTI, where one that blocks does not wait.
-func inMulti(p *pair, words []string) {
-	p.both("MULTI")
-	exact(p, words)
-	redis, ours := p.both("EXEC")
-	p.same(words, redis, ours)
+// orderedIn is exact where Redis holds the key in an encoding whose order we share.
+func orderedIn(encoding string, otherwise check) check {
+	return func(p *pair, words []string) {
+		if len(words) > 1 && p.redis.Do("OBJECT", "ENCODING", words[1]).Text == encoding {
+			exact(p, words)
+		} else {
+			otherwise(p, words)
+		}
+	}
+}
+
+// has reports whether any of the words is one of the wanted, in either case.
+func has(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, strings.ToUpper(word)) })
 }
 
 // readers return all that a key of each type holds. Each group's file may refine its own.
 var readers = map[string]func(p *pair, key string){
-	"string": func(p *pair, key string) {
-		if redis, ours := p.both("GET", key); strings.HasPrefix(redis.Text, "HYLL") {
-			exact(p, []string{"PFCOUNT", key})
-		} else {
-			p.same([]string{"GET", key}, redis, ours)
-		}
-	},
+	"string": func(p *pair, key string) { exact(p, []string{"GET", key}) },
 	"list":   func(p *pair, key string) { exact(p, []string{"LRANGE", key, "0", "-1"}) },
-	"hash":   func(p *pair, key string) { unorderedPairs(p, []string{"HGETALL", key}) },
+	"hash":   readHash,
 	"set":    func(p *pair, key string) { unordered(p, []string{"SMEMBERS", key}) },
 	"zset":   func(p *pair, key string) { exact(p, []string{"ZRANGE", key, "0", "-1", "WITHSCORES"}) },
 	"stream": func(p *pair, key string) { exact(p, []string{"XRANGE", key, "-", "+"}) },

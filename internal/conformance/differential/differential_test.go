@@ -2,6 +2,11 @@
 // compares the replies and what the commands leave behind.
 //
 //	go test ./differential -commands 1000000 -seed 2 [-groups 'list|set'] [-events]
+//
+// With -record, it writes Redis's replies as the transcripts that the server's own
+// tests replay:
+//
+//	go test ./differential -run Record -record
 package differential
 
 import (
@@ -9,6 +14,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,7 +43,30 @@ type form struct {
 	check    check
 }
 
-var formsByGroup = map[string][]form{}
+// isExact reports whether the form needs no check but that of its reply, so that it
+// can be one of several in a transaction.
+func (f form) isExact() bool {
+	return reflect.ValueOf(f.check).Pointer() == reflect.ValueOf(exact).Pointer()
+}
+
+// words generates a command, which now and then has a mistake.
+func (f form) words(rng *rand.Rand) []string {
+	for {
+		words := f.generate(rng, nil)
+		if rng.IntN(6) == 0 {
+			words = spoil(rng, words)
+		}
+		if !slices.ContainsFunc(exclusions[strings.ToUpper(words[0])], func(leftOut exclusion) bool { return leftOut(words) }) {
+			return words
+		}
+	}
+}
+
+var (
+	formsByGroup   = map[string][]form{}
+	fillersByGroup = map[string][]form{}
+	exclusions     = map[string][]exclusion{}
+)
 
 // define adds templates to a group. A template that is listed twice comes up twice as often.
 func define(group string, check check, templates ...string) {
@@ -46,30 +75,61 @@ func define(group string, check check, templates ...string) {
 	}
 }
 
+// fill adds templates that take a group's keys past the sizes at which encodings change.
+// Some episodes start with them.
+func fill(group string, check check, templates ...string) {
+	for _, template := range templates {
+		fillersByGroup[group] = append(fillersByGroup[group], form{compile(template), check})
+	}
+}
+
+type exclusion func(words []string) bool
+
+// exclude keeps some calls of the named commands from being generated.
+func exclude(names string, leftOut exclusion) {
+	for _, name := range strings.Fields(names) {
+		exclusions[name] = append(exclusions[name], leftOut)
+	}
+}
+
+func chosenGroups() []string {
+	pattern := regexp.MustCompile(*groups)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(formsByGroup)), func(group string) bool { return !pattern.MatchString(group) })
+}
+
 func TestSameAsRedis(t *testing.T) {
-	p := newPair(t)
-	var chosen [][]form
-	for _, group := range slices.Sorted(maps.Keys(formsByGroup)) {
-		if regexp.MustCompile(*groups).MatchString(group) {
-			chosen = append(chosen, formsByGroup[group])
-		}
-	}
+	p, chosen := newPair(t), chosenGroups()
 	for sent, episode := 0, uint64(0); sent < *commands && len(p.reported) < maxReports; episode++ {
-		rng := rand.New(rand.NewPCG(*seed, episode))
-		p.reset(oneOf(rng, []string{"2", "3"}))
-		// Most commands come from one group, so that its keys grow rich.
-		focus := oneOf(rng, chosen)
-		for i := 0; i < episodeLen && !p.diverged; i++ {
-			f := oneOf(rng, oneOf(rng, [][]form{focus, focus, oneOf(rng, chosen)}))
-			words := f.generate(rng, nil)
-			if rng.IntN(6) == 0 {
-				words = spoil(rng, words)
-			}
-			p.step(f.check, words)
-			sent++
-		}
-		p.compareData()
+		p.episode(rand.New(rand.NewPCG(*seed, episode)), chosen)
+		sent += len(p.past)
 	}
+}
+
+func (p *pair) episode(rng *rand.Rand, groups []string) {
+	p.reset(oneOf(rng, []string{"2", "3"}))
+	// Most commands come from one group, so that its keys grow rich.
+	focus := oneOf(rng, groups)
+	next := func() form { return oneOf(rng, formsByGroup[oneOf(rng, []string{focus, focus, oneOf(rng, groups)})]) }
+	fillers := fillersByGroup[focus]
+	large := rng.IntN(6) == 0 && len(fillers) > 0
+	for i := 0; len(p.past) < episodeLen && !p.diverged; i++ {
+		switch f := next(); {
+		case large && i%50 < 3:
+			f = oneOf(rng, fillers)
+			p.step(f.check, f.generate(rng, nil))
+		case f.isExact() && rng.IntN(20) == 0:
+			var queued [][]string
+			for ; f.isExact() && len(queued) < 6; f = next() {
+				queued = append(queued, f.words(rng))
+			}
+			last := len(queued) - 1
+			p.past = append(p.past, queued[:last]...)
+			p.step(func(p *pair, _ []string) { p.transaction(queued...) }, queued[last])
+		default:
+			p.step(f.check, f.words(rng))
+		}
+	}
+	p.compareData()
 }
 
 // pair is the two servers.
@@ -77,6 +137,8 @@ type pair struct {
 	t           *testing.T
 	redis, ours *resptest.Client
 	listeners   *pair // subscribed to every event, with -events
+
+	tape *tape // with -record
 
 	past     [][]string // this episode's commands
 	diverged bool       // the data may differ now
@@ -86,7 +148,7 @@ type pair struct {
 const maxReports = 40
 
 func newPair(t *testing.T) *pair {
-	reference := redisproc.StartForTest(t, redisproc.Redis())
+	reference := redisproc.StartForTest(t, redisproc.Redis(), "--locale-collate", "C")
 	db := keyspace.New(nil)
 	srv := server.New(db, nil)
 	t.Cleanup(func() {
@@ -151,8 +213,13 @@ func (p *pair) differ(words []string, redis, ours string) {
 	var earlier []string
 	for _, past := range slices.Backward(p.past[:max(len(p.past)-1, 0)]) {
 		if len(earlier) < *history && len(past) > 1 && slices.Contains(words[1:], past[1]) {
-			earlier = append(earlier, fmt.Sprintf("\n  after %.60q", past))
+			earlier = append(earlier, fmt.Sprintf("\n  after %.200s", fmt.Sprintf("%.60q", past)))
 		}
 	}
-	p.t.Errorf("%.60q\n  redis %.400s\n  ours  %.400s%s", words, redis, ours, strings.Join(earlier, ""))
+	shared := 0
+	for shared < min(len(redis), len(ours)) && redis[shared] == ours[shared] {
+		shared++
+	}
+	from := max(shared-100, 0)
+	p.t.Errorf("%.300s\n  redis %.300s\n  ours  %.300s%s", fmt.Sprintf("%.60q", words), redis[from:], ours[from:], strings.Join(earlier, ""))
 }

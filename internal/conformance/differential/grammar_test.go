@@ -15,9 +15,10 @@ import (
 //	[ a | b c ]   one of them, or nothing
 //	{ a b }       one to three times
 //	#{ a b }      the same, after the number of times
+//	*{ a b }      a hundred to a thousand times
 type node func(rng *rand.Rand, words []string) []string
 
-var closers = map[string]string{"(": ")", "[": "]", "{": "}", "#{": "}"}
+var closers = map[string]string{"(": ")", "[": "]", "{": "}", "#{": "}", "*{": "}"}
 
 func compile(template string) node {
 	n, _ := compileUntil(strings.Fields(template), "")
@@ -56,6 +57,8 @@ func group(opener string, inner node) node {
 			times = rng.IntN(2)
 		case "{":
 			times += rng.IntN(3)
+		case "*{":
+			times = 100 + rng.IntN(900)
 		case "#{":
 			times += rng.IntN(3)
 			words = append(words, strconv.Itoa(times))

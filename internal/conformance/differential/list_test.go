@@ -19,10 +19,18 @@ func init() {
 		"RPOPLPUSH $list $list",
 		"LMPOP #{ $list } ( LEFT | RIGHT ) [ COUNT $count ]",
 	)
-	define("list", inMulti,
+	define("list", exact,
+		"( LRANGE | LTRIM ) $list $wide $wide",
+		"( LINDEX $list $wide | LSET $list $wide $long | LINSERT $list AFTER $wide $member | LREM $list 0 $wide )",
+		"LPOS $list $member { ( RANK | COUNT | MAXLEN ) $index }",
+	)
+	define("list", blocking(1),
 		"( BLPOP | BRPOP ) { $list } $timeout",
 		"BLMOVE $list $list ( LEFT | RIGHT ) ( LEFT | RIGHT ) $timeout",
 		"BRPOPLPUSH $list $list $timeout",
-		"BLMPOP $timeout #{ $list } ( LEFT | RIGHT ) [ COUNT $count ]",
 	)
+	define("list", blocking(3), "BLMPOP $timeout #{ $list } ( LEFT | RIGHT ) [ COUNT $count ]")
+	// In a short list, Redis cuts LSET's index to 32 bits.
+	exclude("LSET", func(words []string) bool { return len(words) > 2 && isHuge(words[2]) })
+	fill("list", exact, "( LPUSH | RPUSH ) $list *{ $wide $member }", "RPUSH $list { $long }")
 }

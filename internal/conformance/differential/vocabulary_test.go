@@ -16,6 +16,9 @@ var vocabularies = map[string]vocabulary{
 	"geo": keyOf("g1 g2"), "stream": keyOf("x1 x2"),
 
 	"member": mostly(wordsOf("a b c d e 1 2 10 -3"), among("", "A", "ab", "01", "é", "a b", "x\r\ny", "\x00", "\xff")),
+	"wide":   between(-500, 1500),
+	"name":   func(rng *rand.Rand) string { return "m" + between(0, 1500)(rng) },
+	"long":   among(strings.Repeat("long", 17), strings.Repeat("\xf0\x0f", 700), strings.Repeat("a", 9000)),
 	"value":  mostly(wordsOf("a bc hello 0 1 7 -5 1.5 100"), either(edgeInteger, edgeFloat, among("", "\x00\xff", "x\r\ny"))),
 	"index":  mostly(between(-6, 6), edgeInteger),
 	"count":  mostly(between(0, 5), either(between(-3, -1), edgeInteger)),
@@ -54,3 +57,9 @@ func mostly(usual, rare vocabulary) vocabulary {
 
 // keyOf names a key that usually has the right type.
 func keyOf(names string) vocabulary { return mostly(wordsOf(names), anyKey) }
+
+// isHuge reports whether a word is an integer that needs more than 32 bits.
+func isHuge(word string) bool {
+	n, err := strconv.ParseInt(word, 10, 64)
+	return err == nil && n != int64(int32(n))
+}

@@ -1,11 +1,13 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"time"
 
+	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
@@ -17,7 +19,15 @@ var errTimedOut = errors.New("command: the wait timed out")
 
 // timeoutSeconds reads the timeout of a blocking pop. Zero is none.
 func (c *Call) timeoutSeconds() time.Duration {
-	milli := math.Ceil(c.float("ERR timeout is not a float or out of range") * 1000)
+	arg := c.next()
+	seconds, ok := number.ParseFloat(arg)
+	if !ok {
+		long, isLong := number.ParseLong(arg) // Redis reads a wider float
+		if c.failIf(!isLong, "ERR timeout is not a float or out of range"); isLong {
+			seconds = cmp.Or(long.Float64(), math.SmallestNonzeroFloat64)
+		}
+	}
+	milli := math.Ceil(seconds * 1000)
 	c.failIf(milli >= math.MaxInt64, "ERR timeout is out of range")
 	c.failIf(milli < 0, errNegativeTimeout)
 	if c.err != nil {

@@ -21,6 +21,8 @@ var (
 	atMilliseconds = timeForm{1, true}
 
 	timeOptions = map[string]timeForm{"ex": inSeconds, "px": inMilliseconds, "exat": atSeconds, "pxat": atMilliseconds}
+
+	untimedOptions = map[string]keyspace.Expiry{"keepttl": keyspace.KeepTTL(), "persist": keyspace.Never()}
 )
 
 func (c *Call) invalidExpireTime() resp.Error {
@@ -76,15 +78,10 @@ func (e *expiryOption) read(c *Call, option, other string) bool {
 }
 
 func (e *expiryOption) resolve(c *Call) keyspace.Expiry {
-	switch e.name {
-	case "":
-		return keyspace.Expiry{}
-	case "keepttl":
-		return keyspace.KeepTTL()
-	case "persist":
-		return keyspace.Never()
+	if form, timed := timeOptions[e.name]; timed {
+		return c.positiveExpiry(form, e.operand)
 	}
-	return c.positiveExpiry(timeOptions[e.name], e.operand)
+	return untimedOptions[e.name]
 }
 
 var expireConditions = map[string]keyspace.ExpireIf{

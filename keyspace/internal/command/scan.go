@@ -1,15 +1,26 @@
 package command
 
 import (
+	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/keyspace"
 )
 
+// cursor reads what C's strtoull does, but for a plain negative number.
 func (c *Call) cursor() uint64 {
-	cursor, err := strconv.ParseUint(c.next(), 10, 64)
-	c.failIf(err != nil, "ERR invalid cursor")
+	arg := c.next()
+	digits, negative := strings.CutPrefix(strings.TrimLeft(arg, number.Spaces), "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	cursor, err := strconv.ParseUint(digits, 10, 64)
+	n, plain := number.ParseInt(arg)
+	if c.failIf(err != nil || plain && n < 0, "ERR invalid cursor"); negative {
+		return -cursor
+	}
 	return cursor
 }
 
@@ -22,8 +33,9 @@ func (c *Call) scanOptions() (options keyspace.ScanOptions, noValues bool) {
 			c.failIf(options.Count < 1, errSyntax)
 		case option == "match":
 			options.Match = c.next()
+			options.Literal = options.Match == ""
 		case option == "type" && c.command.Name == "scan":
-			options.Type = keyspace.Type(c.option())
+			options.Type = keyspace.Type(cmp.Or(c.option(), "none"))
 		case option == "novalues":
 			c.failIf(c.command.Name != "hscan", "ERR NOVALUES option can only be used in HSCAN")
 			noValues = true

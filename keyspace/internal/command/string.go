@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
 )
@@ -144,11 +145,10 @@ func msetnx(c *Call) error {
 }
 
 func msetex(c *Call) error {
-	const errCount resp.Error = "ERR invalid numkeys value"
-	n := c.intAtLeast(1, errCount)
-	c.failIf(n >= math.MaxInt32, errCount)
-	c.failIf(n > len(c.args)/2, "ERR wrong number of key-value pairs")
-	pairs := pairsOf(c.take(2 * n))
+	n, ok := number.ParseInt(c.next())
+	c.failIf(!ok || n < 1 || n > math.MaxInt32, "ERR invalid numkeys value")
+	c.failIf(n > int64(len(c.args)/2), "ERR wrong number of key-value pairs")
+	pairs := pairsOf(c.take(2 * int(n)))
 	var when conditionOption
 	var expiry expiryOption
 	for c.more() {

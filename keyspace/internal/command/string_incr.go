@@ -1,8 +1,11 @@
 package command
 
 import (
+	"errors"
 	"math"
 
+	"github.com/kermes/kermes/internal/number"
+	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
 )
 
@@ -30,51 +33,111 @@ func incrbyfloat(c *Call) error {
 	return c.replyBulk(sum, reword(err, keyspace.ErrOverflow, errNotFinite))
 }
 
-func increx(c *Call) error {
-	key, delta, by := c.str(), "1", ""
-	var options keyspace.IncrOptions[string]
-	var expiry expiryOption
+// increxArgs are INCREX's options. The bounds are text until the kind of number is known.
+type increxArgs struct {
+	byInt   keyspace.Maybe[int64]
+	byFloat keyspace.Maybe[string]
+	options keyspace.IncrOptions[string]
+	expiry  expiryOption
+}
+
+func (a *increxArgs) read(c *Call) {
+	o := &a.options
 	for c.more() {
-		switch option := c.option(); {
-		case (option == "byint" || option == "byfloat") && by == "":
-			by, delta = option, c.next()
-		case option == "lbound" && !options.Min.OK:
-			options.Min = some(c.next())
-		case option == "ubound" && !options.Max.OK:
-			options.Max = some(c.next())
-		case option == "saturate" && !options.Saturate:
-			options.Saturate = true
-		case option == "enx" && options.ExpireIf == keyspace.Always:
-			options.ExpireIf = keyspace.IfNoTTL
-		case !expiry.read(c, option, "persist"):
-			return errSyntax
+		switch option, stepless := c.option(), !a.byInt.OK && !a.byFloat.OK; {
+		case option == "byint" && stepless:
+			a.byInt = some(c.namedInt("Increment", c.next()))
+		case option == "byfloat" && stepless:
+			a.byFloat = some(c.next())
+			c.failIf(c.namedDecimal("Increment", a.byFloat.Value).IsInf(), "ERR BYFLOAT increment cannot be Infinity")
+		case option == "lbound" && !o.Min.OK:
+			o.Min = some(c.next())
+		case option == "ubound" && !o.Max.OK:
+			o.Max = some(c.next())
+		case option == "saturate" && !o.Saturate:
+			o.Saturate = true
+		case option == "enx" && o.ExpireIf == keyspace.Always:
+			o.ExpireIf = keyspace.IfNoTTL
+		case a.expiry.name != "" || !a.expiry.read(c, option, "persist"):
+			c.fail(errSyntax)
 		}
+		c.failIf(a.expiry.name == "persist" && o.ExpireIf != keyspace.Always, errSyntax)
 	}
-	if options.Expiry = expiry.resolve(c); c.err != nil {
-		return c.err
+}
+
+// finish makes the checks that come after those of each bound.
+func (a *increxArgs) finish(c *Call, crossed bool) error {
+	c.failIf(crossed, "ERR LBOUND can't be greater than UBOUND")
+	c.failIf(a.options.ExpireIf != keyspace.Always && a.expiry.name == "", "ERR ENX flag requires an expiration")
+	a.options.Expiry = a.expiry.resolve(c)
+	return c.err
+}
+
+func (c *Call) namedInt(name, arg string) int64 {
+	n, ok := number.ParseInt(arg)
+	if !ok {
+		c.fail(errorf("ERR %s is not an integer or out of range", name))
+	}
+	return n
+}
+
+func (c *Call) namedDecimal(name, arg string) number.Long {
+	x, ok := number.ParseLong(arg)
+	if !ok {
+		c.fail(errorf("ERR %s is not a valid float", name))
+		return number.MaxLong
+	}
+	return x
+}
+
+// bound parses an option's operand, if there is one.
+func bound[T any](name string, text keyspace.Maybe[string], parse func(name, arg string) T, otherwise T) T {
+	if text.OK {
+		return parse(name, text.Value)
+	}
+	return otherwise
+}
+
+func increx(c *Call) error {
+	key := c.str()
+	var args increxArgs
+	if args.read(c); args.byFloat.OK {
+		return args.addDecimal(c, key)
+	}
+	o, delta := &args.options, int64(1)
+	if args.byInt.OK {
+		delta = args.byInt.Value
+	}
+	lo, hi := bound("LBOUND", o.Min, c.namedInt, math.MinInt64), bound("UBOUND", o.Max, c.namedInt, math.MaxInt64)
+	if err := args.finish(c, lo > hi); err != nil {
+		return err
+	}
+	value, applied, err := key.IncrWith(delta, keyspace.IncrOptions[int64]{
+		Min: some(lo), Max: some(hi), Saturate: o.Saturate, Expiry: o.Expiry, ExpireIf: o.ExpireIf,
+	})
+	c.out.Array(2)
+	c.out.Int64(value)
+	return c.replyInt64(applied, reword(err, keyspace.ErrOverflow, "ERR applied increment would overflow"))
+}
+
+func (a *increxArgs) addDecimal(c *Call, key keyspace.Str) error {
+	lo := bound("LBOUND", a.options.Min, c.namedDecimal, number.MaxLong.Neg())
+	hi := bound("UBOUND", a.options.Max, c.namedDecimal, number.MaxLong)
+	if err := a.finish(c, lo.Cmp(hi) > 0); err != nil {
+		return err
+	}
+	value, applied, err := key.IncrDecimalWith(a.byFloat.Value, a.options)
+	if errors.Is(err, keyspace.ErrOverflow) {
+		stored, _, _ := key.Get()
+		if x, ok := number.ParseLong(stored); ok && x.IsInf() {
+			return resp.Error("ERR value cannot be Infinity")
+		}
+		return resp.Error("ERR applied increment would be Infinity")
 	}
 	c.out.Array(2)
-	if by == "byfloat" {
-		value, applied, err := key.IncrDecimalWith(delta, options)
-		c.out.Decimal(value)
-		c.out.Decimal(applied)
-		return reword(err, keyspace.ErrOverflow, errNotFinite)
-	}
-	bound := func(text keyspace.Maybe[string]) keyspace.Maybe[int64] {
-		if !text.OK {
-			return keyspace.Maybe[int64]{}
-		}
-		return some(c.parseInt(text.Value))
-	}
-	step, integers := c.parseInt(delta), keyspace.IncrOptions[int64]{
-		Min: bound(options.Min), Max: bound(options.Max), Saturate: options.Saturate, Expiry: options.Expiry, ExpireIf: options.ExpireIf,
-	}
-	if c.err != nil {
-		return c.err
-	}
-	value, applied, err := key.IncrWith(step, integers)
-	c.out.Int64(value)
-	return c.replyInt64(applied, err)
+	c.out.Decimal(value)
+	c.out.Decimal(applied)
+	return err
 }
 
 func some[T any](v T) keyspace.Maybe[T] { return keyspace.Maybe[T]{Value: v, OK: true} }

@@ -14,8 +14,8 @@ func (c *Call) scoreInterval(lo, hi string) zset.Interval[float64] {
 
 func (c *Call) scoreBound(arg string) zset.Bound[float64] {
 	text, exclusive := strings.CutPrefix(arg, "(")
-	score, ok := number.ParseFloat(text)
-	if c.failIf(!ok && text != "", "ERR min or max is not a float"); exclusive {
+	score, ok := number.ParseBound(text)
+	if c.failIf(!ok, "ERR min or max is not a float"); exclusive {
 		return zset.Exclusive(score)
 	}
 	return zset.Inclusive(score)

@@ -14,8 +14,12 @@ import (
 
 const errNegativeTimeout resp.Error = "ERR timeout is negative"
 
-// errTimedOut ends a wait as if it had found nothing.
-var errTimedOut = errors.New("command: the wait timed out")
+var (
+	// errTimedOut ends a wait as if it had found nothing.
+	errTimedOut = errors.New("command: the wait timed out")
+	// errHungUp ends one with no reply, because the client is gone.
+	errHungUp = context.Canceled
+)
 
 // timeoutSeconds reads the timeout of a blocking pop. Zero is none.
 func (c *Call) timeoutSeconds() time.Duration {
@@ -63,6 +67,10 @@ func (c *Call) block(timeout time.Duration, call func(context.Context) error) er
 		if end != nil {
 			end()
 			c.replyAt = len(c.out.Buf)
+			// The change that ended the wait has used up the keys' entries.
+			if keys := c.keysToTrack(nil); len(keys) > 0 {
+				s.profile.tracker.send(keys)
+			}
 		}
 	}()
 	err := call(engine.OnBlock(ctx, func() { end = s.beginWait(timeout, cancel) }))
@@ -72,19 +80,26 @@ func (c *Call) block(timeout time.Duration, call func(context.Context) error) er
 	return err
 }
 
-// beginWait is called once a command is in the queues of its keys.
+// waiting is how another session can end this one's blocking command.
+type waiting struct {
+	cancel context.CancelCauseFunc // nil if there is none
+	ended  chan struct{}           // made by whoever cancels it
+}
+
+// beginWait is called once a command is in the queues of its keys, or with no cancel
+// as it starts to sit out a pause.
 func (s *Session) beginWait(timeout time.Duration, cancel context.CancelCauseFunc) (end func()) {
 	stopTimer := func() bool { return false }
 	if timeout > 0 {
 		stopTimer = s.host.engine().Clock().AfterFunc(timeout, func() { cancel(errTimedOut) })
 	}
-	s.setUnblock(cancel)
+	s.setWaiting(true, cancel)
 	s.host.blocked.Add(1)
 	s.Flush()
 	stopListening, began := s.peer.Listen(), s.host.elapsed()
 	return func() {
 		s.host.blocked.Add(-1)
-		s.setUnblock(nil)
+		s.setWaiting(false, nil)
 		s.holdPushes()
 		s.waited = s.lap - began
 		stopListening()
@@ -92,8 +107,32 @@ func (s *Session) beginWait(timeout time.Duration, cancel context.CancelCauseFun
 	}
 }
 
-func (s *Session) setUnblock(unblock context.CancelCauseFunc) {
+func (s *Session) setWaiting(blocked bool, cancel context.CancelCauseFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unblock = unblock
+	if s.waiting.ended != nil {
+		close(s.waiting.ended)
+	}
+	s.show()
+	s.profile.blocked, s.waiting = blocked, waiting{cancel: cancel}
+}
+
+// endWait ends another session's blocking command, and reports whether it had one.
+// It returns once that has left its queues, so that it takes nothing pushed later.
+// Inside a transaction, it can leave them only afterwards.
+func (c *Call) endWait(s *Session, cause error) bool {
+	s.mu.Lock()
+	w := s.waiting
+	if w.cancel != nil {
+		w.ended = make(chan struct{})
+		s.waiting = waiting{ended: w.ended}
+	}
+	s.mu.Unlock()
+	if w.cancel == nil {
+		return false
+	}
+	if w.cancel(cause); !core(c.db).InTransaction() {
+		<-w.ended
+	}
+	return true
 }

@@ -60,6 +60,7 @@ func configSet(c *Call) error {
 		h.settings.Store(&config.settings)
 		op.Configure(config.engine)
 		h.observe(op)
+		h.tracking.limit(config.trackedKeys)
 		return nil
 	})
 	if err == nil {

@@ -4,20 +4,24 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"math"
+	"strings"
 
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
 )
 
 func ping(c *Call) error {
-	switch len(c.args) {
-	case 0:
-		c.out.Status("PONG")
-		return nil
-	case 1:
+	switch {
+	case len(c.args) > 1:
+		return c.command.wrongArity()
+	case c.session.onlyListens() && c.out == &c.session.out:
+		c.out.Strings("pong", strings.Join(c.args, ""))
+	case c.more():
 		return echo(c)
+	default:
+		c.out.Status("PONG")
 	}
-	return c.command.wrongArity()
+	return nil
 }
 
 func echo(c *Call) error { return c.replyBulk(c.next(), nil) }
@@ -132,6 +136,8 @@ func reset(c *Call) error {
 	s.release()
 	s.selectDB(0)
 	s.label(&s.profile.name, "")
+	s.setNoEvict(false)
+	s.replies, s.caller.NoTouch = repliesOn, false
 	s.authenticated = !s.host.HasPassword()
 	c.setProtocol(false)
 	c.out.Status("RESET")

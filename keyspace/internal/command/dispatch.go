@@ -1,14 +1,18 @@
 package command
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/keyspace"
 )
 
 // MayWait reports whether executing words might wait for long, so that they must not
 // run on a goroutine that the client is waiting for.
 func (s *Session) MayWait(words []string) bool {
-	command := lookUp(byName, words[0])
-	return command != nil && command.Flags&Blocking != 0 && s.multi == nil
+	command := lookUp(words[0])
+	return command != nil && command.Flags&Blocking != 0 && s.multi == nil || s.host.pause.Load() != nil
 }
 
 // Execute runs or queues a client's command, and buffers its reply. It keeps none of
@@ -16,16 +20,28 @@ func (s *Session) MayWait(words []string) bool {
 func (s *Session) Execute(words []string) {
 	s.holdPushes()
 	command, err := Find(words)
-	if err == nil {
+	if s.last = command; err == nil {
 		err = s.admit(command)
 	}
+	if err == nil && s.host.pause.Load() != nil && !s.sitOutPause(command) {
+		s.quitting = true
+		return
+	}
+	s.call.replyAt = len(s.out.Buf)
+	failed := err != nil
 	switch {
-	case err != nil:
+	case failed:
 		s.reject(command, asReply(err))
 	case s.multi != nil && command.Flags&Immediate == 0:
 		s.queue(command, words)
 	default:
-		s.run(&s.call, command, words, &s.out)
+		failed = s.run(&s.call, command, words, &s.out) != ""
+	}
+	if s.replies != repliesOn {
+		s.dropReply(command, failed)
+	}
+	if s.caching && s.multi == nil {
+		s.caching = command != nil && strings.HasPrefix(command.Name, "client|")
 	}
 	s.releasePushes()
 }
@@ -37,8 +53,16 @@ func (s *Session) admit(command *Command) error {
 		return resp.Error("NOAUTH Authentication required.")
 	case s.multi != nil && command.Flags&NoMulti != 0:
 		return resp.Error("ERR Command not allowed inside a transaction")
+	case s.needsMemory(command) && s.host.engine().Full():
+		return keyspace.ErrOutOfMemory
+	case s.onlyListens() && command.Flags&WhileSubscribed == 0:
+		return errorf("ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context", command.Name)
 	}
 	return nil
+}
+
+func (s *Session) needsMemory(command *Command) bool {
+	return command.Flags&DenyOOM != 0 || s.multi != nil && s.multi.needsMemory && command.Name == "exec"
 }
 
 // reject refuses a command, which may be nil, before it runs or is queued.
@@ -88,7 +112,14 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 		s.count(command, began)
 		c.words, c.args = nil, nil
 	}()
-	if err := command.run(c); err != nil {
+	if s.profile.tracker != nil {
+		c.track()
+	}
+	switch err := command.run(c); {
+	case err == nil:
+	case errors.Is(err, errHungUp):
+		out.Buf, s.quitting = out.Buf[:c.replyAt], true
+	default:
 		return asReply(err)
 	}
 	return ""

@@ -13,12 +13,19 @@ func (c *Call) key() keyspace.Key { return c.db.Key(c.next()) }
 
 func del(c *Call) error       { return c.replyInt(c.db.Delete(c.rest()...)) }
 func exists(c *Call) error    { return c.replyInt(c.db.Exists(c.rest()...)) }
-func touch(c *Call) error     { return c.replyInt(c.db.Touch(c.rest()...)) }
 func keys(c *Call) error      { return c.replyStrings(c.db.Keys(c.next())) }
 func randomkey(c *Call) error { return c.replyBulkOrNull(c.db.RandomKey()) }
 func rename(c *Call) error    { return c.replyOK(c.key().Rename(c.next())) }
 func renamenx(c *Call) error  { return c.replyFlag(c.key().RenameIfAbsent(c.next())) }
 func dbsize(c *Call) error    { return c.replyInt(c.db.Len()) }
+
+// touch is a use of the keys even under CLIENT NO-TOUCH.
+func touch(c *Call) error {
+	caller := &c.session.caller
+	defer func(was bool) { caller.NoTouch = was }(caller.NoTouch)
+	caller.NoTouch = false
+	return c.replyInt(c.db.Touch(c.rest()...))
+}
 
 func typeCommand(c *Call) error {
 	t, err := c.key().Type()
@@ -61,7 +68,9 @@ func (c *Call) flush(native func() error) error {
 	if err := c.done(); err != nil {
 		return err
 	}
-	return c.replyOK(native())
+	err := native()
+	c.pushesFirst() // a client's cache is empty by the time that it has the reply
+	return c.replyOK(err)
 }
 
 func swapdb(c *Call) error {

@@ -27,8 +27,10 @@ type Host struct {
 	started   time.Time // on the real clock, which times commands
 	startedAt int64     // on the keyspace's, in Unix milliseconds
 	settings  atomic.Pointer[settings]
-	blocked   atomic.Int64 // sessions that wait in a blocking command
+	blocked   atomic.Int64 // sessions that wait in a blocking command or a pause
 	stats     stats
+	tracking  tracking
+	pause     atomic.Pointer[pause] // nil if there is none; changed under mu
 
 	// observer is what the engine knows of the Host. Only an exclusive Op changes it.
 	observer atomic.Pointer[engine.Observer]
@@ -51,6 +53,7 @@ func NewHost(db *keyspace.DB, options Options) *Host {
 
 // Close detaches the Host from its keyspace, which stays open.
 func (h *Host) Close() {
+	h.unpause()
 	if h.closed.Store(true); h.observer.Load() != nil {
 		_ = alone(&h.db.Scope, h.observe) // a closed keyspace tells nobody anything
 	}
@@ -59,7 +62,7 @@ func (h *Host) Close() {
 // HasPassword reports whether new sessions must authenticate.
 func (h *Host) HasPassword() bool { return h.settings.Load().password != "" }
 
-// Blocked returns how many sessions wait in a blocking command.
+// Blocked returns how many sessions wait in a blocking command, or for a pause to end.
 func (h *Host) Blocked() int { return int(h.blocked.Load()) }
 
 // session returns the session with that ID, or nil.
@@ -67,6 +70,12 @@ func (h *Host) session(id int64) *Session {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.sessions[id]
+}
+
+func (h *Host) forget(s *Session) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.sessions, s.id)
 }
 
 // allSessions returns the sessions, oldest first.

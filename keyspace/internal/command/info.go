@@ -38,6 +38,8 @@ func (r *report) field(name string, value any) {
 	fmt.Fprintf(r, "%s:%v\r\n", name, value)
 }
 
+func (r *report) alone(fn func(*engine.Op)) { r.fail(alone(r.db, fn)) }
+
 var infoSections = []struct {
 	title     string
 	byDefault bool
@@ -66,9 +68,7 @@ func info(c *Call) error {
 	if !core(c.db).InTransaction() {
 		_ = r.host.engine().ExpireDue() // what is left counts until it goes
 	}
-	if err := alone(c.db, func(op *engine.Op) { r.totals, r.limits = op.Stats(), op.Settings() }); err != nil {
-		return err
-	}
+	r.alone(func(op *engine.Op) { r.totals, r.limits = op.Stats(), op.Settings() })
 	for _, section := range infoSections {
 		if asked[lower(section.title)] || asked["all"] || asked["everything"] || asked["default"] && section.byDefault {
 			if r.Len() > 0 {
@@ -79,7 +79,7 @@ func info(c *Call) error {
 		}
 	}
 	c.out.Verbatim("txt", r.String())
-	return nil
+	return c.err
 }
 
 // identity returns 40 hex digits that tell this Host from any other.
@@ -99,7 +99,7 @@ func (r *report) server() {
 	if addr, ok := r.session.peer.LocalAddr().(*net.TCPAddr); ok {
 		port = addr.Port
 	}
-	uptime := max(r.host.now()-r.host.startedAt, 0) / 1000
+	uptime := r.host.seconds(r.host.startedAt)
 	r.field("redis_version", redisVersion)
 	r.field("redis_git_sha1", "00000000")
 	r.field("redis_git_dirty", 0)
@@ -115,8 +115,26 @@ func (r *report) server() {
 }
 
 func (r *report) clients() {
-	r.field("connected_clients", len(r.host.allSessions()))
+	r.showSelf()
+	sessions := r.host.allSessions()
+	var subscribers, watchers int
+	for _, s := range sessions {
+		p, _ := s.view()
+		if watchers += min(p.watched, 1); p.subscribes() {
+			subscribers++
+		}
+	}
+	r.field("connected_clients", len(sessions))
 	r.field("blocked_clients", r.host.Blocked())
+	r.field("tracking_clients", r.host.tracking.clients())
+	r.field("pubsub_clients", subscribers)
+	r.field("watching_clients", watchers)
+	r.alone(func(op *engine.Op) {
+		watched, awaited, eagerly := op.Listened()
+		r.field("total_watched_keys", watched)
+		r.field("total_blocking_keys", awaited)
+		r.field("total_blocking_keys_on_nokey", eagerly)
+	})
 }
 
 func (r *report) memory() {
@@ -141,11 +159,37 @@ func (r *report) amount(name string, bytes int64) {
 }
 
 func (r *report) persistence() {
+	p, logged := r.host.db.Persistence(), r.limits.Log != nil
+	if !p.Durable {
+		p.Changes = r.totals.Changes
+	}
+	took := int64(-1)
+	if p.Snapshots > 0 {
+		took = int64(p.LastSnapshotTook.Seconds())
+	}
+	status := func(err error) string {
+		if err != nil {
+			return "err"
+		}
+		return "ok"
+	}
 	r.field("loading", 0)
-	r.field("rdb_bgsave_in_progress", 0)
-	r.field("aof_enabled", 0)
-	r.field("aof_rewrite_in_progress", 0)
+	r.field("async_loading", 0)
+	r.field("rdb_changes_since_last_save", p.Changes)
+	r.field("rdb_bgsave_in_progress", p.Snapshotting)
+	r.field("rdb_last_save_time", r.host.lastSave())
+	r.field("rdb_last_bgsave_status", status(p.SnapshotErr))
+	r.field("rdb_last_bgsave_time_sec", took)
+	r.field("rdb_saves", p.Snapshots)
+	r.field("aof_enabled", logged)
+	r.field("aof_rewrite_in_progress", p.Snapshotting) // a snapshot is the rewrite
 	r.field("aof_rewrite_scheduled", 0)
+	r.field("aof_last_bgrewrite_status", status(p.SnapshotErr))
+	r.field("aof_last_write_status", status(p.SyncErr))
+	if logged {
+		r.field("aof_current_size", p.SnapshotSize+p.LogSize)
+		r.field("aof_base_size", p.SnapshotSize)
+	}
 }
 
 func (r *report) stats() {
@@ -169,6 +213,10 @@ func (r *report) stats() {
 	r.field("pubsub_channels", len(hub.Names(pubsub.Channel)))
 	r.field("pubsub_patterns", len(hub.Names(pubsub.Pattern)))
 	r.field("pubsubshard_channels", len(hub.Names(pubsub.Shard)))
+	keys, readers, prefixes := r.host.tracking.size()
+	r.field("tracking_total_keys", keys)
+	r.field("tracking_total_items", readers)
+	r.field("tracking_total_prefixes", prefixes)
 	r.field("total_error_replies", errorReplies)
 }
 
@@ -201,11 +249,11 @@ func (r *report) errorStats() {
 }
 
 func (r *report) keyspace() {
-	// It fails only if the keyspace has just been closed, and so is empty.
-	_ = alone(r.db, func(op *engine.Op) {
+	r.alone(func(op *engine.Op) {
 		for db := range r.host.engine().Databases() {
 			if keys, expiring := op.Len(db); keys > 0 {
-				r.field(fmt.Sprint("db", db), fmt.Sprintf("keys=%d,expires=%d,avg_ttl=0,subexpiry=0", keys, expiring))
+				meanTTL, withMembers := op.Deadlines(db)
+				r.field(fmt.Sprint("db", db), fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d", keys, expiring, meanTTL, withMembers))
 			}
 		}
 	})

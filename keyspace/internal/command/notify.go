@@ -76,7 +76,10 @@ func (h *Host) observe(op *engine.Op) {
 		op.Unobserve(old)
 	}
 	o := &engine.Observer{Classes: h.settings.Load().events.classes(), Event: h.notify}
-	if !h.closed.Load() && o.Classes != 0 {
+	if h.tracking.clients() > 0 {
+		o.Changed, o.Flushed = h.tracking.changed, h.tracking.flushed
+	}
+	if !h.closed.Load() && (o.Classes != 0 || o.Changed != nil) {
 		op.Observe(o)
 		h.observer.Store(o)
 	}

@@ -28,9 +28,10 @@ type Peer interface {
 // Session is one client's state. One goroutine at a time calls Execute, Flush and
 // Close; any may call Interrupt.
 type Session struct {
-	host *Host
-	peer Peer
-	id   int64
+	host      *Host
+	peer      Peer
+	id        int64
+	startedAt int64 // in Unix milliseconds
 	// ctx ends when the client is gone.
 	ctx       context.Context
 	interrupt context.CancelFunc
@@ -42,6 +43,11 @@ type Session struct {
 	quitting      bool
 	multi         *multi // nil outside MULTI
 	watch         engine.Watch
+	subscriptions subscriptions
+	caller        engine.Caller
+	last          *Command // what the client last sent, if it is known
+	replies       replyMode
+	caching       bool // CLIENT CACHING applies to this command or the next
 
 	tally    tally
 	commands int64         // how many have been settled
@@ -55,13 +61,8 @@ type Session struct {
 
 	mu      sync.Mutex
 	held    resp.Writer
-	profile profile                 // the session's own goroutine may read it without mu
-	unblock context.CancelCauseFunc // ends the present wait, if there is one
-}
-
-// profile is what other sessions can see of one.
-type profile struct {
-	name, library, version string
+	profile profile // the session's own goroutine may read it without mu
+	waiting waiting
 }
 
 // keptReply is the largest reply buffer that a session keeps for reuse.
@@ -69,9 +70,11 @@ const keptReply = 128 << 10
 
 // NewSession starts a session for a client. Close it when the client is gone.
 func (h *Host) NewSession(peer Peer) *Session {
-	s := &Session{host: h, peer: peer, scope: h.db.Scope, authenticated: !h.HasPassword()}
+	s := &Session{host: h, peer: peer, startedAt: h.now(), authenticated: !h.HasPassword()}
+	s.scope, s.caller.Now = keyspace.Scope(core(&h.db.Scope).For(&s.caller)), s.startedAt
 	s.ctx, s.interrupt = context.WithCancel(context.Background())
 	s.selectDB(0)
+	s.show()
 	h.stats.connections.Add(1)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -87,14 +90,17 @@ func (s *Session) Interrupt() { s.interrupt() }
 func (s *Session) Close() {
 	s.interrupt()
 	s.release()
-	s.host.mu.Lock()
-	defer s.host.mu.Unlock()
-	delete(s.host.sessions, s.id)
+	s.host.forget(s)
 }
+
+// gone reports whether the client has hung up or been killed.
+func (s *Session) gone() bool { return s.ctx.Err() != nil }
 
 // release gives up all that the session has asked of the keyspace.
 func (s *Session) release() {
 	s.discard()
+	s.unsubscribeAll()
+	_ = s.setTracker(nil) // a closed keyspace tells nobody anything
 }
 
 // Authenticated reports whether the client may run commands.
@@ -144,7 +150,7 @@ func (s *Session) holdPushes() {
 		s.mu.Lock()
 		s.executing = true
 		s.mu.Unlock()
-		s.lap = s.host.elapsed()
+		s.lap, s.caller.Now = s.host.elapsed(), s.host.now()
 	}
 }
 
@@ -154,6 +160,15 @@ func (s *Session) releasePushes() {
 		s.mu.Lock()
 		s.moveHeld()
 		s.mu.Unlock()
+	}
+}
+
+// pushesFirst puts the pushes that are held before what the handler writes next,
+// unless that is a part of EXEC's reply or a script's.
+func (c *Call) pushesFirst() {
+	if s := c.session; c == &s.call {
+		s.releasePushes()
+		c.replyAt = len(s.out.Buf)
 	}
 }
 
@@ -171,12 +186,14 @@ func (s *Session) Flush() {
 	if len(s.held.Buf) > 0 {
 		s.moveHeld()
 	}
+	s.show()
 	s.send(&s.out)
 	s.executing = false
 }
 
 func (s *Session) send(w *resp.Writer) {
 	if len(w.Buf) > 0 {
+		s.profile.sent += int64(len(w.Buf))
 		s.peer.Send(w.Buf)
 		recycle(w)
 	}

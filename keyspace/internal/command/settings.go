@@ -89,8 +89,9 @@ var parameters = []parameter{
 	{name: "cluster-enabled", get: constant("no"), set: refuse("can't set immutable config")},
 	{name: "dir", get: constant(""), set: refuse("can't set protected config")},
 	{name: "dbfilename", get: constant(""), set: refuse("can't set protected config")},
-	fixed("save", constant("")),
-	fixed("appendonly", constant("no")),
+	fixed("save", snapshotRules),
+	fixed("appendonly", appendOnly),
+	fixed("appendfsync", syncPolicy),
 	fixed("protected-mode", constant("yes")),
 	fixed("timeout", constant("0")),
 	fixed("min-replicas-to-write", constant("0")),
@@ -101,6 +102,33 @@ var parameters = []parameter{
 }
 
 func databases(c *configuration) string { return strconv.Itoa(core(&c.db.Scope).Engine().Databases()) }
+
+func (c *configuration) disk() engine.DiskConfig { return core(&c.db.Scope).Engine().DiskConfig() }
+
+func snapshotRules(c *configuration) string {
+	var rules []string
+	for _, rule := range c.disk().Rules {
+		rules = append(rules, fmt.Sprint(int64(rule.After.Seconds()), rule.Changes))
+	}
+	return strings.Join(rules, " ")
+}
+
+func appendOnly(c *configuration) string {
+	if c.engine.Log == nil {
+		return "no"
+	}
+	return "yes"
+}
+
+func syncPolicy(c *configuration) string {
+	switch keyspace.SyncPolicy(c.disk().Policy) {
+	case keyspace.SyncAlways:
+		return "always"
+	case keyspace.SyncNever:
+		return "no"
+	}
+	return "everysec"
+}
 
 func setPassword(c *configuration, text string) string {
 	c.password = strings.Clone(text)

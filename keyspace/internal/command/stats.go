@@ -24,8 +24,7 @@ type stats struct {
 }
 
 const (
-	maxCommands = 512
-	statsPage   = 16
+	statsPage = 16
 	// maxErrorCodes bounds the codes that scripts can make up.
 	maxErrorCodes = 128
 )

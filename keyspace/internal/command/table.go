@@ -23,7 +23,7 @@ type Command struct {
 	Group       string
 	id          int
 	depth       int // how many words name it
-	subcommands map[string]*Command
+	subcommands []*Command
 }
 
 // Flags are properties of a command, as COMMAND INFO has them.
@@ -47,6 +47,9 @@ const (
 	NoMulti
 	AllowBusy
 	NoMandatoryKeys
+	NoAsyncLoading
+	// MayReplicate commands wait out CLIENT PAUSE WRITE, though they are no writes.
+	MayReplicate
 	// Immediate commands run at once inside MULTI, where others are queued.
 	Immediate
 	// WhileSubscribed commands are the only ones for a RESP2 subscriber.
@@ -114,10 +117,18 @@ func (c *Command) accepts(words int) bool {
 	return words == c.Arity || c.Arity < 0 && words >= -c.Arity
 }
 
+// IsContainer reports whether the command has subcommands.
+func (c *Command) IsContainer() bool { return c.subcommands != nil }
+
+// maxCommands leaves at least half of byName empty.
+const maxCommands = 512
+
 var (
 	// table has every command and subcommand, by id.
-	table  []*Command
-	byName = map[string]*Command{}
+	table []*Command
+	// byName is a hash table with linear probing. Unlike a map, it needs no
+	// lower-case copy of the name.
+	byName [2 * maxCommands]*Command
 )
 
 // register adds a group's rows to the table. A command comes before its subcommands.
@@ -125,17 +136,15 @@ func register(group string, rows []Command) {
 	for i := range rows {
 		c := &rows[i]
 		c.Group, c.id, c.depth = group, len(table), 1
-		table = append(table, c)
-		name, sub, isSub := strings.Cut(c.Name, "|")
-		if !isSub {
-			byName[name] = c
-			continue
+		if table = append(table, c); len(table) > maxCommands {
+			panic("command: the table has outgrown maxCommands")
 		}
-		parent := byName[name]
-		if parent.subcommands == nil {
-			parent.subcommands = map[string]*Command{}
+		if name, _, isSub := strings.Cut(c.Name, "|"); isSub {
+			parent := lookUp(name)
+			c.depth, parent.subcommands = 2, append(parent.subcommands, c)
+		} else {
+			*placeOf(name) = c
 		}
-		c.depth, parent.subcommands[sub] = 2, c
 	}
 }
 
@@ -147,12 +156,12 @@ func All() []*Command {
 // Find returns the command that words call. If the error is only about their
 // number, the command comes with it.
 func Find(words []string) (*Command, error) {
-	c := lookUp(byName, words[0])
+	c := lookUp(words[0])
 	if c == nil {
 		return nil, unknownCommand(words)
 	}
 	if c.subcommands != nil && len(words) > 1 {
-		if c = lookUp(c.subcommands, words[1]); c == nil {
+		if c = c.subcommand(words[1]); c == nil {
 			return nil, errorf("ERR unknown subcommand '%s'. Try %s HELP.", excerpt(words[1], maxExcerpt), strings.ToUpper(words[0]))
 		}
 	}
@@ -162,15 +171,42 @@ func Find(words []string) (*Command, error) {
 	return c, nil
 }
 
-func lookUp(commands map[string]*Command, name string) *Command {
-	var folded [32]byte
-	if len(name) > len(folded) {
-		return nil
+// lookUp returns the command with a name in any case, or nil.
+func lookUp(name string) *Command { return *placeOf(name) }
+
+func placeOf(name string) **Command {
+	const longestName = 32
+	var hash uint32
+	for i := range min(len(name), longestName) {
+		hash = hash*31 + uint32(name[i]|0x20)
 	}
-	for i := range len(name) {
-		folded[i] = lowerByte(name[i])
+	for hash = hash * 0x9e3779b1 >> 16; ; hash++ {
+		if place := &byName[hash%uint32(len(byName))]; *place == nil || spells(name, (*place).Name) {
+			return place
+		}
 	}
-	return commands[string(folded[:len(name)])]
+}
+
+func (c *Command) subcommand(name string) *Command {
+	for _, sub := range c.subcommands {
+		if spells(name, sub.Name[len(c.Name)+len("|"):]) {
+			return sub
+		}
+	}
+	return nil
+}
+
+// spells reports whether word, in any case, is name.
+func spells(word, name string) bool {
+	if len(word) != len(name) {
+		return false
+	}
+	for i := range len(word) {
+		if lowerByte(word[i]) != name[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func lowerByte(b byte) byte {

@@ -10,6 +10,12 @@ func init() {
 		{Name: "expiretime", Arity: 2, Flags: ReadOnly | Fast, Keys: oneKey, Native: "Key.Deadline", run: ttl(atSeconds)},
 		{Name: "keys", Arity: 2, Flags: ReadOnly, Native: "DB.Keys", run: keys},
 		{Name: "move", Arity: 3, Flags: Write | Fast, Keys: oneKey, Native: "Key.MoveTo", run: move},
+		{Name: "object", Arity: -2},
+		{Name: "object|encoding", Arity: 3, Flags: ReadOnly, Keys: Keys{First: 2, Last: 2, Step: 1}, run: objectEncoding},
+		{Name: "object|freq", Arity: 3, Flags: ReadOnly, Keys: Keys{First: 2, Last: 2, Step: 1}, Native: "Key.Usage", run: objectFreq},
+		{Name: "object|help", Arity: 2, Flags: Loading | Stale, run: objectHelp},
+		{Name: "object|idletime", Arity: 3, Flags: ReadOnly, Keys: Keys{First: 2, Last: 2, Step: 1}, Native: "Key.Usage", run: objectIdleTime},
+		{Name: "object|refcount", Arity: 3, Flags: ReadOnly, Keys: Keys{First: 2, Last: 2, Step: 1}, run: objectRefCount},
 		{Name: "persist", Arity: 2, Flags: Write | Fast, Keys: oneKey, Native: "Key.Persist", run: persist},
 		{Name: "pexpire", Arity: -3, Flags: Write | Fast, Keys: oneKey, Native: "Key.Expire", run: expire(inMilliseconds)},
 		{Name: "pexpireat", Arity: -3, Flags: Write | Fast, Keys: oneKey, Native: "Key.ExpireAt", run: expire(atMilliseconds)},
@@ -25,5 +31,7 @@ func init() {
 		{Name: "ttl", Arity: 2, Flags: ReadOnly | Fast, Keys: oneKey, Native: "Key.TTL", run: ttl(inSeconds)},
 		{Name: "type", Arity: 2, Flags: ReadOnly | Fast, Keys: oneKey, Native: "Key.Type", run: typeCommand},
 		{Name: "unlink", Arity: -2, Flags: Write | Fast, Keys: allKeys, Native: "DB.Delete", run: del},
+		{Name: "wait", Arity: 3, Flags: Blocking, run: wait},
+		{Name: "waitaof", Arity: 4, Flags: Blocking, Native: "DB.Sync", run: waitaof},
 	})
 }

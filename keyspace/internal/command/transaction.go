@@ -13,6 +13,8 @@ type multi struct {
 	queued  []queuedCommand
 	bytes   int64
 	spoiled bool // a command was rejected, so EXEC must fail
+	// What any of them may do.
+	mayWrite, needsMemory bool
 }
 
 type queuedCommand struct {
@@ -33,6 +35,7 @@ func (s *Session) queue(command *Command, words []string) {
 		s.reject(command, "ERR the transaction is larger than 1 GB")
 		return
 	}
+	m.mayWrite, m.needsMemory = m.mayWrite || command.mayWrite(), m.needsMemory || command.has(DenyOOM)
 	if !m.spoiled {
 		m.queued = append(m.queued, queuedCommand{command, slices.Clone(words)})
 	}
@@ -120,6 +123,7 @@ func (s *Session) atomically(fn func() error) error {
 	return outer.Update(func(tx *keyspace.Tx) error {
 		s.scope = tx.Scope
 		defer func() {
+			s.takeBackSubscriptions()
 			db := core(&s.scope).DB()
 			s.scope = outer
 			s.selectDB(db)

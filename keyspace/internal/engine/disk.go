@@ -157,6 +157,14 @@ func (e *Engine) Recovery() persist.Recovery {
 	return e.disk.store.Recovery()
 }
 
+// DiskConfig returns what Open was given, or zero for an engine in memory.
+func (e *Engine) DiskConfig() DiskConfig {
+	if e.disk == nil {
+		return DiskConfig{}
+	}
+	return e.disk.DiskConfig
+}
+
 // Sync returns once the log is on the disk. It takes none of the engine's locks.
 func (e *Engine) Sync() error {
 	if err := e.checkDurable(context.Background()); err != nil {

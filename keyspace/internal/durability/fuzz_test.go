@@ -3,14 +3,17 @@ package durability
 import (
 	"bytes"
 	"errors"
+	"math"
 	"runtime/metrics"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/internal/vfs/memfs"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/fakeclock"
 	"github.com/kermes/kermes/keyspace/internal/workload"
 	"github.com/kermes/kermes/persist"
 )
@@ -70,6 +73,35 @@ func FuzzReplay(f *testing.F) {
 		}
 		requireUsable(t, db)
 	})
+}
+
+// Open files some records with no Op, and must end up where Replay does.
+func FuzzOpenAgreesWithReplay(f *testing.F) {
+	f.Add([]byte(setB), []byte("\x03\x00\x01b\x08\x80\x02\x00"+setB))
+	f.Add([]byte("\x03\x00\x01b\x08\x83\x02\x01\x01x"), []byte(setB))
+	f.Add([]byte(setB+"\x09"), []byte(setB[:7]))
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		options := frozen(0)
+		options.Databases = engine.MaxDatabases
+		options.Clock = fakeclock.Frozen(time.UnixMilli(math.MinInt64)) // no deadline has passed
+		replayed := inMemory(t, options)
+		e := (*engine.Scope)(&replayed.Scope).Engine()
+		want := errors.Join(e.Replay(first), e.Replay(second))
+		db, err := keyspace.Open(diskWith(t, nil, [][]byte{first, second}).Mount(t), options)
+		require.Equal(t, want == nil, err == nil, "%v, %v", want, err)
+		if err == nil {
+			defer db.Close()
+			require.Equal(t, sections(t, replayed), sections(t, db))
+			require.Equal(t, replayed.Stats(), db.Stats())
+		}
+	})
+}
+
+func sections(t *testing.T, db *keyspace.DB) (all []string) {
+	require.NoError(t, persist.ReadSnapshot(bytes.NewReader(backupOf(t, db)), persist.Loader{
+		Chunk: func(chunk []byte, _ persist.Place) error { all = append(all, string(chunk)); return nil },
+	}))
+	return all
 }
 
 func FuzzSnapshot(f *testing.F) {

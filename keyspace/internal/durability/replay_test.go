@@ -81,6 +81,7 @@ func TestLargeValuesSpanChunksAndKeysKeepTheirOrder(t *testing.T) {
 		must(db.List("list").PushBack(member))
 		must(db.Select(2).Set("set").Add(member))
 	}
+	requireSame(t, dump(db), reopened(t, disk.Kill(), options))
 	require.NoError(t, db.Snapshot(t.Context()))
 	loaded := open(t, disk.Kill(), options)
 	requireSame(t, dump(db), dump(loaded))

@@ -45,6 +45,9 @@ func Open(path string, config Config, diskConfig DiskConfig) (*Engine, error) {
 	var misfit error
 	load := r.persistLoader()
 	load.RecordsDone = func() error {
+		if err := r.finish(); err != nil {
+			return err
+		}
 		misfit = r.stage.fitsDatabases(e.databases)
 		return misfit
 	}
@@ -85,7 +88,8 @@ func (r *recovery) persistLoader() persist.Loader {
 			r.snapshotMemory = r.stage.size()
 			return err
 		},
-		Record: func(record []byte, _ persist.Place) error { return asDamage(r.stage.Replay(record)) },
+		Record:      r.record,
+		RecordsDone: r.finish,
 	}
 }
 
@@ -271,26 +275,19 @@ func (d *disk) replace(ctx context.Context, stage *Engine) error {
 func (d *disk) close() (err error) {
 	d.closeOnce.Do(func() {
 		d.startEnd(ErrClosed)
-		d.turn <- struct{}{}
 		d.stopSchedule()
+		d.turn <- struct{}{}
 		d.engine.shutDown(func(op *Op) {
 			if d.Policy == persist.NoLog && d.changes.Load() > 0 {
 				err = d.attempt(context.Background(), func(ctx context.Context, snap *persist.Snapshot) error {
-					return d.lastSnapshot(ctx, snap, op)
+					if err := snap.Cut(); err != nil {
+						return err
+					}
+					return commitCut(ctx, snap, op.Cut())
 				})
 			}
 		})
 		err = errors.Join(err, d.store.Close())
 	})
-	return err
-}
-
-func (d *disk) lastSnapshot(ctx context.Context, snap *persist.Snapshot, op *Op) (err error) {
-	if err = snap.Cut(); err == nil {
-		err = commitCut(ctx, snap, op.Cut())
-	}
-	if err == nil {
-		d.saved(d.milestone())
-	}
 	return err
 }

@@ -19,9 +19,10 @@ const (
 	readAhead = 4
 )
 
-// loader fills a new stage from a snapshot's chunks. Each section is decoded by
-// a goroutine of its own, which then waits for the one before and files what it
-// has. So keys keep their order, and the fault that is reported is the first.
+// loader fills a new stage from a snapshot and a log. Each section, or batch of
+// records, is decoded by a goroutine of its own, which then waits for the one before
+// and files what it has. So keys keep their order, and the fault that is reported
+// is the first.
 type loader struct {
 	stage *Engine
 	// decoders holds those that are idle, and so bounds the work in flight.
@@ -29,22 +30,23 @@ type loader struct {
 	buffers  sync.Pool // of *[]byte
 
 	open    chan *[]byte  // takes the chunks of the unfinished section, if any
-	filed   chan struct{} // closed once the latest section is filed; nil before the first
+	filling *decoder      // has the unfinished batch, if any
+	filed   chan struct{} // closed once the latest work is filed; nil before the first
 	failed  chan struct{} // closed once failure is set
 	failure error
 }
 
-// decoder holds what one section decodes to.
+// decoder holds what one section or batch decodes to.
 type decoder struct {
-	db    int
+	batch batch
 	keys  []loadedKey
 	blobs Blobs
 }
 
 type loadedKey struct {
-	name  string
-	value Value
-	shard int
+	name      string
+	value     Value
+	db, shard int
 }
 
 func newLoader(stage *Engine) *loader {
@@ -84,6 +86,9 @@ func (l *loader) chunk(chunk []byte, at persist.Place) error {
 // finish waits for every goroutine, and returns the first fault. It may be
 // called again.
 func (l *loader) finish() error {
+	if l.filling != nil {
+		l.startBatch()
+	}
 	if l.open != nil {
 		close(l.open)
 		l.open = nil
@@ -94,27 +99,36 @@ func (l *loader) finish() error {
 	return l.failure
 }
 
-func (l *loader) startSection(at persist.Place) {
-	d, chunks := <-l.decoders, make(chan *[]byte, readAhead)
+// start has d decode at once, and file after all that was started before.
+func (l *loader) start(d *decoder, decode func(), file func() error) {
 	before, filed := l.filed, make(chan struct{})
-	l.open, l.filed = chunks, filed
+	l.filed = filed
 	go func() {
 		defer close(filed)
-		err := d.decode(l.stage, l.sectionReader(chunks), before == nil)
-		if before != nil {
+		if decode(); before != nil {
 			<-before
 		}
-		if err == nil && l.failure == nil {
-			err = d.file(l.stage)
+		if l.failure == nil {
+			if l.failure = file(); l.failure != nil {
+				close(l.failed)
+			}
 		}
-		if err != nil && l.failure == nil {
-			l.failure = &persist.DataError{Place: at, Err: asDamage(err)}
-			close(l.failed)
-		}
-		d.keys = d.keys[:0]
+		d.keys, d.batch = d.keys[:0], batch{d.batch.bytes[:0], d.batch.records[:0]}
 		clear(d.blobs)
 		l.decoders <- d
 	}()
+}
+
+func (l *loader) startSection(at persist.Place) {
+	l.open = make(chan *[]byte, readAhead)
+	d, r, first := <-l.decoders, l.sectionReader(l.open), l.filed == nil
+	var err error
+	l.start(d, func() { err = d.decodeSection(l.stage, r, first) }, func() error {
+		if err == nil {
+			err = d.fileSection(l.stage)
+		}
+		return blame(at, err)
+	})
 }
 
 func (l *loader) sectionReader(chunks <-chan *[]byte) *codec.Reader {
@@ -136,8 +150,8 @@ func (l *loader) sectionReader(chunks <-chan *[]byte) *codec.Reader {
 	})
 }
 
-// decode reads a section to its end, or fails.
-func (d *decoder) decode(stage *Engine, r *codec.Reader, first bool) error {
+// decodeSection reads a section to its end, or fails.
+func (d *decoder) decodeSection(stage *Engine, r *codec.Reader, first bool) error {
 	switch kind := r.Byte(); {
 	case first && kind == sectionHead:
 		if err := readVersion(r); err != nil {
@@ -154,13 +168,13 @@ func (d *decoder) decode(stage *Engine, r *codec.Reader, first bool) error {
 			d.blobs[name] = r.Text()
 		}
 	case kind == sectionKeys:
-		for d.db = stage.readDB(r); r.More(); {
+		for db := stage.readDB(r); r.More(); {
 			name := r.Text()
 			v := stage.decodeValue(r)
 			if r.Err() == nil && v.object != nil && v.object.data.vanishes() {
 				r.Failf("the key %q is empty", name)
 			}
-			d.keys = append(d.keys, loadedKey{name, v, shardOf(name)})
+			d.add(db, name, v)
 		}
 	default:
 		r.Failf("%d is no kind of section", kind)
@@ -168,32 +182,45 @@ func (d *decoder) decode(stage *Engine, r *codec.Reader, first bool) error {
 	return r.Err()
 }
 
-// file puts what was decoded into the stage, with no Op: nothing else can reach it.
-func (d *decoder) file(stage *Engine) error {
+func (d *decoder) add(db int, name string, v Value) {
+	d.keys = append(d.keys, loadedKey{name, v, db, shardOf(name)})
+}
+
+func (d *decoder) fileSection(stage *Engine) error {
 	for name, content := range d.blobs {
 		stage.putBlob(name, content, true)
 	}
 	for i := range d.keys {
-		key := &d.keys[i]
-		if !stage.shards[key.shard].partition(d.db).load(key.name, &key.value) {
+		if key := &d.keys[i]; !key.file(stage) {
 			return fmt.Errorf("%w: the key %q comes twice", codec.ErrCorrupt, key.name)
 		}
 	}
 	return nil
 }
 
-// load adds a key at the end, unless it exists.
-func (p *partition) load(name string, v *Value) (added bool) {
-	stored, added := p.keys.Slot(name)
-	if !added {
-		return false
+// file stores the key with no Op, since nothing else can reach the stage.
+func (k *loadedKey) file(stage *Engine) (added bool) {
+	part := stage.shards[k.shard].partition(k.db)
+	pos, added := part.keys.Put(k.name)
+	if added {
+		*part.keys.Mutable(pos) = k.value
+		part.count(k.name, &k.value, +1)
+	} else {
+		part.replace(pos, &k.value)
 	}
-	*stored = *v
-	p.count(name, v, +1)
-	if due := v.due(); due != never {
-		p.timetable.file(p.len()-1, due)
+	if due := k.value.due(); due == never {
+		part.timetable.cancel(pos)
+	} else {
+		part.timetable.file(pos, due)
 	}
-	return true
+	return added
+}
+
+func blame(at persist.Place, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &persist.DataError{Place: at, Err: asDamage(err)}
 }
 
 // asDamage makes a decoder's complaint match the error that users know.

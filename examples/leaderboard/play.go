@@ -9,7 +9,7 @@ import (
 
 // play fills the board with n generated players, and returns a report of how
 // many operations of each kind it did in a second.
-func play(players *board, n int) (rates string, err error) {
+func play(players inMemory, n int) (rates string, err error) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	names := make([]string, n)
 	for i := range names {

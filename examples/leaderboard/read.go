@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"os"
 	"regexp"
 	"strings"
 	"unicode"
@@ -17,17 +16,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-func readFile(players *board, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return read(players, path, file)
-}
-
 // read scores every line of UTF-8, or of UTF-16 with a byte order mark.
-func read(players *board, source string, r io.Reader) error {
+func read(players board, source string, r io.Reader) error {
 	lines := bufio.NewScanner(transform.NewReader(r, xunicode.BOMOverride(transform.Nop)))
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -41,7 +31,7 @@ func read(players *board, source string, r io.Reader) error {
 	return nil
 }
 
-func score(players *board, line string) (err error) {
+func score(players board, line string) (err error) {
 	if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
 		return nil
 	}
@@ -62,7 +52,7 @@ func score(players *board, line string) (err error) {
 			return err
 		}
 	}
-	if _, err := players.Incr(name, gained); err != nil {
+	if err := players.add(name, gained); err != nil {
 		return fmt.Errorf("the points of %s: %w", name, err)
 	}
 	return nil

@@ -88,7 +88,10 @@ func (c *Call) zaddOptions() (condition zset.Condition, countChanged, increment 
 }
 
 func zincrby(c *Call) error {
-	key, delta := c.zset(), c.float(errNotFloat)
+	key := c.zset()
+	c.zaddOptions() // Redis reads them here too, which leaves too few arguments
+	c.failIf(len(c.args) != 2, errSyntax)
+	delta := c.float(errNotFloat)
 	if c.err != nil {
 		return c.err
 	}

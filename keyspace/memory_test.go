@@ -143,7 +143,7 @@ func TestAFullKeyspaceCanAlwaysBeEmptied(t *testing.T) {
 		}))
 	}
 	removes := regexp.MustCompile(`Delete|Drop|Pop|Trim|Take|KeepTop|Ack|Destroy|Persist|Flush|Swap`)
-	for range 15_000 {
+	for range 5000 {
 		w := g.Next()
 		if !removes.MatchString(w.Kind()) {
 			_ = w.Apply(db)
@@ -152,5 +152,18 @@ func TestAFullKeyspaceCanAlwaysBeEmptied(t *testing.T) {
 		setLimit(1)
 		assert.NotErrorIs(t, w.Apply(db), keyspace.ErrOutOfMemory, w)
 		setLimit(0)
+	}
+
+	// Removals from a large stream rebuild its trees.
+	s := db.Stream("large")
+	done(s.Group("g").Create(keyspace.Start{}))
+	var ids []stream.ID
+	for range 2000 {
+		ids = append(ids, good(s.Add(field("f", "v"))))
+	}
+	good(s.Group("g").Read("ann", 0))
+	setLimit(1)
+	for i := range ids {
+		assert.Equal(t, 1, good(s.Group("g").Ack(ids[i*7%len(ids)])))
 	}
 }

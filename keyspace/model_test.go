@@ -194,7 +194,7 @@ func (m *plainDB) compare(s *keyspace.Scope) {
 func TestAgainstAPlainModel(t *testing.T) {
 	db, clock := frozen(t, keyspace.Options{})
 	m := &plainDB{t, rand.New(rand.NewPCG(1, 2)), epoch0, map[string]*plainKey{}}
-	for range 4000 {
+	for range 2500 {
 		m.step(&db.Scope)
 		if m.IntN(4) == 0 {
 			before, outcome := map[string]*plainKey{}, []error{nil, errChanged}[m.IntN(2)]

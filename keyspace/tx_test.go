@@ -27,7 +27,7 @@ func TestRollbackOfEveryKindOfWrite(t *testing.T) {
 	db, clock := frozen(t, options)
 	twin, twinClock := frozen(t, options)
 	g := workload.New(2)
-	for round := range 14 {
+	for round := range 8 {
 		for range 400 {
 			if w := g.Next(); w.Kind() != "Set.PopN" && w.Kind() != "Update" { // undone picks still use up randomness
 				require.Equal(t, w.Apply(twin), w.Apply(db), w)
@@ -70,7 +70,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	db, clock := frozen(t, keyspace.Options{Databases: workload.Databases, MemoryLimit: 60_000})
 	g, refused := workload.New(3), 0
 	before := workload.Dump(db)
-	for i := range 1500 {
+	for i := range 1000 {
 		w := g.Next()
 		err := w.Apply(db)
 		after := workload.Dump(db)

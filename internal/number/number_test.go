@@ -26,7 +26,7 @@ func TestScoresAsInRedis(t *testing.T) {
 		require.True(t, ok, text)
 		assert.Equal(t, want, string(number.AppendFloat(nil, f)))
 	}
-	for _, text := range []string{"", " 7", "7 ", "+-7", ".", "1e", "1_000", "1p3", "0x", "0b11", "nan", "infinit", "1e309", "1e-400"} {
+	for _, text := range []string{"", " 7", "7 ", "+-7", ".", "1e", "1_000", "1p3", "0x", "0b11", "nan", "infx", "1e309", "1e-400"} {
 		_, ok := number.ParseFloat(text)
 		assert.False(t, ok, text)
 	}

@@ -217,8 +217,9 @@ func (e *Engine) serveWaiters(ready []keyID) {
 }
 
 func (op *Op) serveWaiters() {
-	for i := 0; i < len(op.ready); i++ { // serving a move makes more keys ready
-		key := op.ready[i]
+	for len(op.ready) > 0 { // serving a move makes more keys ready
+		key := op.ready[0]
+		op.ready = op.ready[1:]
 		sh := op.shard(shardOf(key.name))
 		if l := sh.listeners[key]; l != nil && l.ready {
 			l.ready = false

@@ -91,3 +91,17 @@ func (op *Op) reserve() bool {
 		}
 	}
 }
+
+// excuseGrowth counts what the key has just gained as used, without holding the Op
+// to the limit for it: a full engine must still let data go.
+func (s *Slot) excuseGrowth() {
+	op := s.op
+	if op.engine.settings.MemoryLimit == 0 {
+		return
+	}
+	before := op.grown
+	if s.settle(); op.grown > before {
+		op.engine.used.Add(op.grown - before)
+		op.grown = before
+	}
+}

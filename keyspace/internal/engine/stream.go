@@ -95,6 +95,12 @@ func (s Stream) record(o *object, start int, changes streamlog.Changes[string], 
 		changes.Encode(w, codec.Strings)
 	}
 	s.changed, s.regrouped = changed, true
+
+	// A removal can merge a tree's nodes into a larger one.
+	const removals = streamlog.EntryRemoved | streamlog.PendingDeleted | streamlog.ConsumerDeleted
+	if kinds&removals != 0 && kinds&^(removals|streamlog.MetaSet) == 0 {
+		s.excuseGrowth()
+	}
 }
 
 func revertStreamChanges(c *change) {

@@ -62,28 +62,22 @@ func (c *Call) block(timeout time.Duration, call func(context.Context) error) er
 	}
 	ctx, cancel := context.WithCancelCause(s.ctx)
 	defer cancel(nil)
+	if s.caller.Served == nil {
+		s.caller.Served = s.beingServed
+	}
 	var end func()
 	defer func() {
 		if end != nil {
 			end()
 			c.replyAt = len(c.out.Buf)
-			// The change that ended the wait has used up the keys' entries.
-			if keys := c.keysToTrack(nil); len(keys) > 0 {
-				s.profile.tracker.send(keys)
-			}
 		}
+		s.setServed(false)
 	}()
 	err := call(engine.OnBlock(ctx, func() { end = s.beginWait(timeout, cancel) }))
 	if errors.Is(err, errTimedOut) {
 		return nil
 	}
 	return err
-}
-
-// waiting is how another session can end this one's blocking command.
-type waiting struct {
-	cancel context.CancelCauseFunc // nil if there is none
-	ended  chan struct{}           // made by whoever cancels it
 }
 
 // beginWait is called once a command is in the queues of its keys, or with no cancel
@@ -107,32 +101,36 @@ func (s *Session) beginWait(timeout time.Duration, cancel context.CancelCauseFun
 	}
 }
 
-func (s *Session) setWaiting(blocked bool, cancel context.CancelCauseFunc) {
+func (s *Session) setWaiting(blocked bool, unblock context.CancelCauseFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waiting.ended != nil {
-		close(s.waiting.ended)
-	}
 	s.show()
-	s.profile.blocked, s.waiting = blocked, waiting{cancel: cancel}
+	s.profile.blocked, s.unblock = blocked, unblock
 }
 
-// endWait ends another session's blocking command, and reports whether it had one.
-// It returns once that has left its queues, so that it takes nothing pushed later.
-// Inside a transaction, it can leave them only afterwards.
-func (c *Call) endWait(s *Session, cause error) bool {
+// beingServed runs in another goroutine, under the engine's locks, as that completes
+// this session's blocking command. It is the moment of the read: the keys are tracked
+// anew, and pushes from now on follow the reply.
+func (s *Session) beingServed() {
+	s.setServed(true)
+	s.call.track()
+}
+
+func (s *Session) setServed(served bool) {
 	s.mu.Lock()
-	w := s.waiting
-	if w.cancel != nil {
-		w.ended = make(chan struct{})
-		s.waiting = waiting{ended: w.ended}
-	}
-	s.mu.Unlock()
-	if w.cancel == nil {
+	defer s.mu.Unlock()
+	s.served = served
+}
+
+// endWait ends the session's blocking command, and reports whether it had one. Any
+// goroutine may call it.
+func (s *Session) endWait(cause error) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	unblock := s.unblock
+	if s.unblock = nil; unblock == nil || s.served {
 		return false
 	}
-	if w.cancel(cause); !core(c.db).InTransaction() {
-		<-w.ended
-	}
+	unblock(cause)
 	return true
 }

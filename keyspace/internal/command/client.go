@@ -138,7 +138,7 @@ func clientUnblock(c *Call) error {
 		return resp.Error("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR")
 	}
 	s := c.session.host.session(c.parseInt(id))
-	return c.replyFlag(c.err == nil && s != nil && c.endWait(s, cause), c.err)
+	return c.replyFlag(c.err == nil && s != nil && s.endWait(cause), c.err)
 }
 
 var clientHelp = help(

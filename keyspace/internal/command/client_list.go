@@ -210,7 +210,6 @@ func (c *Call) kill(filters ...clientFilter) (killed int) {
 		}
 		s.host.forget(s)
 		s.Interrupt()
-		c.endWait(s, errHungUp)
 		s.peer.Close()
 	}
 	return len(sessions)

@@ -51,6 +51,7 @@ var infoSections = []struct {
 	{"Persistence", true, (*report).persistence},
 	{"Stats", true, (*report).stats},
 	{"Replication", true, (*report).replication},
+	{"CPU", true, (*report).cpu},
 	{"Modules", true, func(*report) {}},
 	{"Commandstats", false, (*report).commandStats},
 	{"Errorstats", true, (*report).errorStats},
@@ -142,6 +143,7 @@ func (r *report) memory() {
 	r.field("used_memory_dataset", r.totals.Memory)
 	r.amount("maxmemory", r.limits.MemoryLimit)
 	r.field("maxmemory_policy", policyNames[r.limits.Policy])
+	r.field("mem_not_counted_for_evict", 0)
 	r.field("mem_allocator", "go")
 	r.field("lazyfree_pending_objects", 0)
 }
@@ -205,6 +207,7 @@ func (r *report) stats() {
 	since := func(now, before uint64) uint64 { return now - min(now, before) }
 	r.field("total_connections_received", s.connections.Load())
 	r.field("total_commands_processed", calls)
+	r.field("rejected_connections", 0) // there is no maxclients
 	r.field("expired_subkeys", since(r.totals.ExpiredMembers, before.ExpiredMembers))
 	r.field("expired_keys", since(r.totals.Expired, before.Expired))
 	r.field("evicted_keys", since(r.totals.Evicted, before.Evicted))

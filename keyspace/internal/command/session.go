@@ -61,8 +61,9 @@ type Session struct {
 
 	mu      sync.Mutex
 	held    resp.Writer
-	profile profile // the session's own goroutine may read it without mu
-	waiting waiting
+	profile profile                 // the session's own goroutine may read it without mu
+	unblock context.CancelCauseFunc // ends the present wait, if there is one
+	served  bool                    // the wait is over, though its reply is yet to be written
 }
 
 // keptReply is the largest reply buffer that a session keeps for reuse.
@@ -137,7 +138,7 @@ func (c *Call) setProtocol(resp3 bool) {
 func (s *Session) push(write func(*resp.Writer)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if write(&s.held); s.executing {
+	if write(&s.held); s.executing || s.served {
 		s.holding.Store(true)
 	} else {
 		s.send(&s.held)
@@ -183,7 +184,7 @@ func (s *Session) Flush() {
 	s.settle()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.held.Buf) > 0 {
+	if len(s.held.Buf) > 0 && !s.served {
 		s.moveHeld()
 	}
 	s.show()

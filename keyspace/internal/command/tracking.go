@@ -234,24 +234,18 @@ func (t *tracker) reportBroken() {
 	})
 }
 
-// keysToTrack returns those that the client may cache from the reply. A script's are
-// entered by the commands that it calls.
-func (c *Call) keysToTrack(keys []string) []string {
+// track enters the keys that the client may cache from the reply, before they are
+// read. A script's are entered by the commands that it calls.
+func (c *Call) track() {
 	s := c.session
 	t := s.profile.tracker
 	if t == nil || t.broadcast || t.optIn && !s.caching || t.optOut && s.caching ||
 		c.command.Flags&(ReadOnly|NoMandatoryKeys) != ReadOnly {
-		return nil
+		return
 	}
+	keys := make([]string, 0, 4)
 	for _, i := range c.command.KeyPositions(nil, c.words) {
 		keys = append(keys, c.words[i])
 	}
-	return keys
-}
-
-// track is called before a command runs.
-func (c *Call) track() {
-	if keys := c.keysToTrack(make([]string, 0, 4)); len(keys) > 0 {
-		c.session.host.tracking.remember(c.session.id, keys, c.settings().trackedKeys)
-	}
+	s.host.tracking.remember(s.id, keys, c.settings().trackedKeys)
 }

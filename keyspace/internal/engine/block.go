@@ -28,9 +28,10 @@ type Wait struct {
 // its key or with a waiter that will return it, and never in between.
 type waiter struct {
 	Wait
-	db     int
-	caller *Caller
-	places []place // nil once it has left the queues
+	db      int
+	caller  *Caller
+	givenUp <-chan struct{}
+	places  []place // nil once it has left the queues
 
 	cancelled <-chan struct{}
 	retryAt   int64 // what its timer is set for, if it has one
@@ -75,6 +76,7 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 		shards |= shardsOf(wait.Others)
 	}
 	var w *waiter
+	givenUp := ctx.Done()
 	for err = errOthersFirst; errors.Is(err, errOthersFirst); {
 		var ready []keyID
 		err = s.run(wait.Access, shards, func(op *Op) (err error) {
@@ -84,6 +86,7 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 			if done, err = wait.Try(op); !done && err == nil && s.tx == 0 {
 				w = op.enqueue(wait)
 				w.cancelled = ctx.Done()
+				w.givenUp = givenUp
 				op.scheduleRetry(w)
 			}
 			return err
@@ -102,7 +105,7 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 		select {
 		case <-w.done:
 			return w.outcome()
-		case <-ctx.Done():
+		case <-givenUp:
 			err = context.Cause(ctx)
 		}
 	}
@@ -245,6 +248,11 @@ func (op *Op) serveQueue(sh *shard, l *listeners) {
 
 func (op *Op) serve(w *waiter) {
 	select {
+	case <-w.givenUp:
+		return // it is about to leave, and must take nothing that came after
+	default:
+	}
+	select {
 	case <-w.cancelled: // it is on its way out, and what came since is not for it
 		return
 	default:
@@ -254,6 +262,8 @@ func (op *Op) serve(w *waiter) {
 	if !done && err == nil {
 		op.scheduleRetry(w)
 		err = errNotYet // or its changes would make the key ready again, for ever
+	} else if w.caller != nil && w.caller.Served != nil {
+		w.caller.Served()
 	}
 	if position, err := op.commit(w.Access, err); !errors.Is(err, errNotYet) {
 		w.log, w.position = op.engine.settings.Log, position

@@ -1,0 +1,3 @@
+// Package sessiontest compares the server's command table, settings and session-level
+// commands with a real Redis.
+package sessiontest

@@ -72,7 +72,7 @@ var parameters = []parameter{
 	inertNumber("zset-max-listpack-value", "zset-max-ziplist-value", 64, anySize),
 	inertNumber("hll-sparse-max-bytes", "", 3000, anySize),
 	inertNumber("stream-node-max-bytes", "", 4096, anySize),
-	inertNumber("hz", "", 10, between(0, math.MaxInt32)),
+	inertNumber("hz", "", 10, hertz),
 	inertNumber("active-expire-effort", "", 1, between(1, 10)),
 	inertNumber("maxmemory-samples", "", 5, between(1, 64)),
 	inertSwitch("activedefrag", "no"),
@@ -171,6 +171,12 @@ func between(lo, hi int64) numberParser {
 		}
 		return n, ""
 	}
+}
+
+// hertz takes any rate, and brings it within Redis's bounds.
+func hertz(text string) (int64, string) {
+	n, complaint := between(0, math.MaxInt32)(text)
+	return min(max(n, 1), 500), complaint
 }
 
 var byteUnits = map[string]int64{"": 1, "b": 1, "k": 1e3, "kb": 1 << 10, "m": 1e6, "mb": 1 << 20, "g": 1e9, "gb": 1 << 30}

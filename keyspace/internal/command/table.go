@@ -87,12 +87,20 @@ func counted(at, step int) func([]int, []string) []int {
 // after finds a key that follows the last of the given options, from word from on.
 func after(from int, options ...string) func([]int, []string) []int {
 	return func(positions []int, words []string) []int {
-		for i := len(words) - 2; i >= from; i-- {
-			if slices.Contains(options, lower(words[i])) {
-				return append(positions, i+1)
+		last := 0
+		for i := from; i < len(words)-1; i++ {
+			switch option := lower(words[i]); {
+			case slices.Contains(options, option):
+				i++
+				last = i
+			case option == "by", option == "get":
+				i++ // SORT's pattern is no option, whatever it spells
 			}
 		}
-		return positions
+		if last == 0 {
+			return positions
+		}
+		return append(positions, last)
 	}
 }
 

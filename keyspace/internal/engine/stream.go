@@ -71,6 +71,11 @@ func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err erro
 			kinds = changes.Kinds()
 			s.record(o, start, changes, kinds)
 		}
+		// A removal can leave a tree with larger nodes, even if it finds nothing.
+		const removals = streamlog.EntryRemoved | streamlog.PendingDeleted | streamlog.ConsumerDeleted
+		if kinds&^(removals|streamlog.MetaSet) == 0 {
+			s.excuseGrowth()
+		}
 	}()
 	return 0, fn((*Entries)(log))
 }
@@ -95,12 +100,6 @@ func (s Stream) record(o *object, start int, changes streamlog.Changes[string], 
 		changes.Encode(w, codec.Strings)
 	}
 	s.changed, s.regrouped = changed, true
-
-	// A removal can merge a tree's nodes into a larger one.
-	const removals = streamlog.EntryRemoved | streamlog.PendingDeleted | streamlog.ConsumerDeleted
-	if kinds&removals != 0 && kinds&^(removals|streamlog.MetaSet) == 0 {
-		s.excuseGrowth()
-	}
 }
 
 func revertStreamChanges(c *change) {

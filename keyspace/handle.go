@@ -35,6 +35,10 @@ const (
 	densePlaces
 )
 
+// bind fills in a new handle where it lies. A copy of one that has just been built
+// stalls the processor, for a fifth of the time of a read.
+func (k *Key) bind(s *Scope, name string) { k.scope, k.name = s.core(), name }
+
 // In returns the handle bound to tx, which must be a transaction of the same DB.
 // It keeps its own database number and options.
 func (k Key) In(tx *Tx) Key {
@@ -88,11 +92,11 @@ func (k *Key) applyTTL(slot *engine.Slot) {
 // write runs fn as one atomic step on the key, then gives it the handle's TTL.
 // If fn returns an error, what it did is undone.
 func (k *Key) write(fn func(*engine.Slot) error) error {
+	if k.rules.flags == 0 && len(k.name) <= MaxStringLen {
+		return ignoreUnmet(k.scope.Write(k.name, fn))
+	}
 	if err := k.checkWrite(); err != nil {
 		return err
-	}
-	if !k.rules.has(expiring | expiringOnce) {
-		return ignoreUnmet(k.scope.Write(k.name, fn))
 	}
 	return ignoreUnmet(k.scope.Write(k.name, func(slot *engine.Slot) error {
 		err := fn(slot)

@@ -14,34 +14,34 @@ type Scope engine.Scope
 func (s *Scope) core() *engine.Scope { return (*engine.Scope)(s) }
 
 // Key returns a handle for a key of any type.
-func (s *Scope) Key(name string) Key { return Key{scope: s.core(), name: name} }
+func (s *Scope) Key(name string) (h Key) { h.bind(s, name); return h }
 
 // Str returns a handle for a string.
-func (s *Scope) Str(name string) Str { return Str{s.Key(name)} }
+func (s *Scope) Str(name string) (h Str) { h.bind(s, name); return h }
 
 // List returns a handle for a list.
-func (s *Scope) List(name string) List { return List{s.Key(name)} }
+func (s *Scope) List(name string) (h List) { h.bind(s, name); return h }
 
 // Hash returns a handle for a hash.
-func (s *Scope) Hash(name string) Hash { return Hash{s.Key(name)} }
+func (s *Scope) Hash(name string) (h Hash) { h.bind(s, name); return h }
 
 // Set returns a handle for a set.
-func (s *Scope) Set(name string) Set { return Set{s.Key(name)} }
+func (s *Scope) Set(name string) (h Set) { h.bind(s, name); return h }
 
 // ZSet returns a handle for a sorted set.
-func (s *Scope) ZSet(name string) ZSet { return ZSet{s.Key(name)} }
+func (s *Scope) ZSet(name string) (h ZSet) { h.bind(s, name); return h }
 
 // Bitmap returns a handle for a string that is used as bits.
-func (s *Scope) Bitmap(name string) Bitmap { return Bitmap{s.Key(name)} }
+func (s *Scope) Bitmap(name string) (h Bitmap) { h.bind(s, name); return h }
 
 // HLL returns a handle for a string that is used as a HyperLogLog.
-func (s *Scope) HLL(name string) HLL { return HLL{s.Key(name)} }
+func (s *Scope) HLL(name string) (h HLL) { h.bind(s, name); return h }
 
 // Geo returns a handle for a sorted set that is used as a geo index.
-func (s *Scope) Geo(name string) Geo { return Geo{s.Key(name)} }
+func (s *Scope) Geo(name string) (h Geo) { h.bind(s, name); return h }
 
 // Stream returns a handle for a stream.
-func (s *Scope) Stream(name string) Stream { return Stream{s.Key(name)} }
+func (s *Scope) Stream(name string) (h Stream) { h.bind(s, name); return h }
 
 // Now returns the clock's time, to the millisecond. It stands still during a
 // transaction. Redis: TIME.

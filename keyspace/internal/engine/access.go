@@ -18,6 +18,28 @@ const (
 	decayMilli       = 60_000
 )
 
+// accesses holds a partition's by position, as far as any is recorded. They lie
+// apart from the values, so that a read copies nothing that a Cut shares, eviction
+// looks at no value, and an engine that records none pays nothing.
+type accesses []access
+
+func (a accesses) at(pos int) access {
+	if pos < len(a) {
+		return a[pos]
+	}
+	return 0
+}
+
+func (a *accesses) set(pos int, last access) {
+	if pos >= len(*a) {
+		if last == 0 {
+			return
+		}
+		*a = append(*a, make([]access, pos+1-len(*a))...)
+	}
+	(*a)[pos] = last
+}
+
 func (sh *shard) nextAccess(now int64, frequency int) access {
 	sh.lastAccess = max(uint64(max(now, 0))<<sequenceBits, sh.lastAccess+1)
 	return access(sh.lastAccess<<frequencyBits) | access(frequency)
@@ -36,32 +58,54 @@ func (a access) frequency(now int64) int {
 
 // touch records a use of the key. A rollback does not undo that.
 func (s *Slot) touch() {
-	if (s.op.engine.touches || s.op.caller != nil) && s.Value() != nil {
+	if s.op.engine.touches || s.op.caller != nil {
 		s.recordUse()
 	}
 }
 
 func (s *Slot) recordUse() {
-	if caller := s.op.caller; caller != nil && (caller.NoTouch || !s.op.engine.touches) {
-		s.value = caller.stamp(s.part, s.pos, s.value)
-		s.version = s.part.version
+	if s.Value() == nil {
 		return
 	}
-	now := s.op.Now()
-	frequency := s.value.access.frequency(now)
-	odds := max(frequency-initialFrequency, 0)*usesPerStep + 1
-	// Drawn from the shard's sequence, which leaves users' random picks alone.
-	if frequency < math.MaxUint8 && (s.shard.lastAccess*0x9e3779b97f4a7c15>>40)%uint64(odds) == 0 {
-		frequency++
+	var now int64
+	if s.op.engine.touches {
+		now = s.op.Now()
 	}
-	v := *s.value
-	v.access = s.shard.nextAccess(now, frequency)
-	s.overwrite(&v)
+	s.op.engine.recordUse(s.shard, s.part, s.pos, s.op.caller, now)
+}
+
+// recordUse notes a use of the key at pos. Only an engine that touches needs now.
+func (e *Engine) recordUse(sh *shard, part *partition, pos int, caller *Caller, now int64) {
+	switch {
+	case caller != nil && caller.NoTouch:
+	case !e.touches:
+		part.accesses.set(pos, caller.access())
+	default:
+		frequency := part.accesses.at(pos).frequency(now)
+		odds := max(frequency-initialFrequency, 0)*usesPerStep + 1
+		// Drawn from the shard's sequence, which leaves users' random picks alone.
+		if draw := sh.lastAccess * 0x9e3779b97f4a7c15 >> 32; frequency < math.MaxUint8 && draw*uint64(odds)>>32 == 0 {
+			frequency++
+		}
+		part.accesses.set(pos, sh.nextAccess(now, frequency))
+	}
+}
+
+// firstUse returns what a new key starts with.
+func (s *Slot) firstUse() access {
+	switch {
+	case s.op.engine.touches:
+		return s.shard.nextAccess(s.op.Now(), initialFrequency)
+	case s.op.caller != nil:
+		return s.op.caller.access()
+	}
+	return 0
 }
 
 // Usage returns how long a key that exists has been idle, in milliseconds, and
 // its logarithmic count of uses.
 func (s *Slot) Usage() (idleMilli int64, frequency int) {
-	a, now := s.Value().access, s.op.Now()
+	s.Value() // finds its position
+	a, now := s.part.accesses.at(s.pos), s.op.Now()
 	return a.idleMilli(now), a.frequency(now)
 }

@@ -55,7 +55,7 @@ func (s *Slot) Bits() (*Bits, error) {
 
 // keepAsBits changes only the value's form, so it is not logged.
 func (s *Slot) keepAsBits(bits *Bits) {
-	s.store(&Value{object: &object{data: (*bytesData)(bits), epoch: s.op.engine.epoch}, deadline: s.Deadline()})
+	s.store(Value{object: &object{data: (*bytesData)(bits), epoch: s.op.engine.epoch}, deadline: s.Deadline()})
 }
 
 // StoreBits makes the key hold bits, which must not be used again.

@@ -23,13 +23,3 @@ func (s *Scope) For(caller *Caller) Scope {
 func (c *Caller) access() access {
 	return access(max(c.Now, 0))<<(sequenceBits+frequencyBits) | initialFrequency
 }
-
-// stamp records the caller's use of v, which is at pos, and returns where v now lives.
-func (c *Caller) stamp(p *partition, pos int, v *Value) *Value {
-	if now := c.access(); v.access != now && !c.NoTouch {
-		v = p.keys.Mutable(pos)
-		v.access = now
-		p.version++
-	}
-	return v
-}

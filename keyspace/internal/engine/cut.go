@@ -61,11 +61,11 @@ func (s *Slot) unshare(v Value) {
 	scores, ok := old.data.(*zsetData)
 	if !ok || scores.tree().Len() < worthAnHeir {
 		v.object = old.clone(epoch)
-		s.store(&v)
+		s.store(v)
 		return
 	}
 	v.object = old.with((*zsetData)(scores.tree().Heir()), epoch)
-	s.store(&v)
+	s.store(v)
 	// The old one has lost its index, so a rollback must not bring it back.
 	for i := range s.op.undo {
 		if c := &s.op.undo[i]; c.object == old {

@@ -137,7 +137,7 @@ func (e *Engine) shutDown(last func(*Op)) {
 		op.failWaiters(&e.shards[i], ErrClosed)
 	}
 	for i := range e.shards {
-		e.shards[i].parts = nil
+		e.shards[i].parts, e.shards[i].firstPart[0] = nil, nil
 	}
 	e.gate.Store(gateClosed)
 	e.turn.Unlock()

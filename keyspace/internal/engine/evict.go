@@ -95,58 +95,70 @@ func (op *Op) sample(shard int, best *victim) (seen int) {
 		if part.len() == 0 || policy.onlyExpiring() && part.expiring == 0 {
 			continue
 		}
-		offer := func(pos int) bool {
-			name, v := part.at(pos)
-			if !policy.allows(v) {
-				return false
-			}
-			if rank := op.rank(policy, v); best.shard < 0 || rank < best.rank {
-				*best = victim{keyID{db, name}, shard, rank}
-			}
-			return true
+		pos, rank, n := op.lowestOf(part, policy)
+		if seen += n; pos >= 0 && (best.shard < 0 || rank < best.rank) {
+			name, _ := part.at(pos)
+			*best = victim{keyID{db, name}, shard, rank}
 		}
-		if policy == EvictNearestTTL {
-			// The timetable knows the answer, so every shard is asked.
-			if pos, ok := part.first(never, sweepStep); ok && offer(pos) {
-				continue
-			}
-		}
-		seen += op.sampleRandomly(part, policy, offer)
 	}
 	return seen
 }
 
-// sampleRandomly offers a few of a partition's keys.
-func (op *Op) sampleRandomly(part *partition, policy Policy, offer func(pos int) bool) (seen int) {
-	candidates, position := part.len(), func(i int) int { return i }
-	if heap := part.timetable.heap; policy.onlyExpiring() {
-		candidates, position = len(heap), func(i int) int { return int(heap[i].pos) }
+// lowestOf returns the lowest ranked of a few of a partition's keys, or -1.
+func (op *Op) lowestOf(part *partition, policy Policy) (lowest int, rank uint64, seen int) {
+	if policy == EvictNearestTTL {
+		// The timetable knows the answer. It counts for nothing, so every shard is asked.
+		if pos, ok := part.first(never, sweepStep); ok && part.hasDeadline(pos) {
+			return pos, op.rank(policy, part, pos), 0
+		}
 	}
-	// One key comes from each of several equal stretches, so none comes twice.
-	stretches := min(samplesPerPartition, candidates)
-	for i := range stretches {
-		lo, hi := i*candidates/stretches, (i+1)*candidates/stretches
-		if offer(position(lo + op.Rand().IntN(hi-lo))) {
-			seen++
+	candidates := part.len()
+	if policy.onlyExpiring() {
+		candidates = len(part.timetable.heap)
+	}
+	lowest = -1
+	offer := func(pos int) {
+		if policy.onlyExpiring() {
+			if pos = int(part.timetable.heap[pos].pos); !part.hasDeadline(pos) {
+				return
+			}
+		}
+		seen++
+		if r := op.rank(policy, part, pos); lowest < 0 || r < rank {
+			lowest, rank = pos, r
+		}
+	}
+	// Even steps from a random start, so that no key comes twice.
+	samples := min(samplesPerPartition, candidates)
+	at, step := op.Rand().IntN(candidates), candidates/samples
+	for range samples {
+		offer(at)
+		if at += step; at >= candidates {
+			at -= candidates
 		}
 	}
 	// The timetable may hold mostly keys whose members alone expire.
 	for i := 0; seen == 0 && i < candidates; i++ {
-		if offer(position(i)) {
-			seen++
-		}
+		offer(i)
 	}
-	return seen
+	return lowest, rank, seen
+}
+
+func (p *partition) hasDeadline(pos int) bool {
+	_, v := p.at(pos)
+	return v.deadline != never
 }
 
 // rank orders keys for eviction, lowest first.
-func (op *Op) rank(policy Policy, v *Value) uint64 {
+func (op *Op) rank(policy Policy, part *partition, pos int) uint64 {
 	switch policy {
 	case EvictLRU, EvictExpiringLRU:
-		return uint64(v.access)
+		return uint64(part.accesses.at(pos))
 	case EvictLFU, EvictExpiringLFU:
-		return uint64(v.access.frequency(op.Now()))<<56 | uint64(v.access)>>frequencyBits
+		last := part.accesses.at(pos)
+		return uint64(last.frequency(op.Now()))<<56 | uint64(last)>>frequencyBits
 	case EvictNearestTTL:
+		_, v := part.at(pos)
 		return uint64(v.deadline) ^ (math.MaxInt64 + 1)
 	}
 	return op.Rand().Uint64()

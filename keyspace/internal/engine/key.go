@@ -11,9 +11,9 @@ func (s *Slot) setValue(v Value) {
 	if v.object != nil {
 		v.object.epoch = s.op.engine.epoch
 	}
-	s.store(&v)
+	s.store(v)
 	if w := s.log(effectSetValue); w != nil {
-		v.encode(w)
+		s.value.encode(w)
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *Slot) Persist() bool {
 func (s *Slot) setDeadline(at int64) {
 	v := *s.Value()
 	v.deadline = at
-	s.store(&v)
+	s.store(v)
 	if w := s.log(effectDeadline); w != nil {
 		w.Int(at)
 	}
@@ -63,7 +63,7 @@ func (s *Slot) MoveFrom(source *Slot) {
 	v := *source.Value()
 	source.remove()
 	source.changed = true
-	s.store(&v)
+	s.store(v)
 	if w := s.log(effectMoveFrom); w != nil {
 		source.writeKey(w)
 	}
@@ -76,7 +76,7 @@ func (s *Slot) CopyFrom(source *Slot) {
 	if v.object != nil {
 		v.object = v.object.clone(s.op.engine.epoch)
 	}
-	s.store(&v)
+	s.store(v)
 	if w := s.log(effectCopyFrom); w != nil {
 		source.writeKey(w)
 	}

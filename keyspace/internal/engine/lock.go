@@ -2,9 +2,10 @@ package engine
 
 import (
 	"math/bits"
+	"math/rand/v2"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/kermes/kermes/internal/hashing"
 )
 
 // An exclusive Op does not lock every shard. It takes the engine's turn and
@@ -25,28 +26,45 @@ type shardSet uint64
 // allShards asks for an exclusive Op.
 const allShards = ^shardSet(0)
 
+// shard is two cache lines: one that Ops write, and one that they rarely do. Each
+// ends in a spare word, since the allocator may put a header before the shards.
 type shard struct {
-	mu           sync.Mutex
-	parts        []*partition // by database; short or nil where unused
-	op           *Op          // reused by each Op whose first lock is this one
-	hits, misses uint64
-	listeners    map[keyID]*listeners
+	mu               sync.Mutex
+	hits, misses     uint64
+	expired, evicted uint64
+	changes          uint64
+	lastAccess       uint64
+	_                uint64
 
-	lastAccess                uint64
-	expired, evicted, changes uint64
-	expiredMembers            uint64
-	_                         [cacheLine - 5*8]byte
+	parts          []*partition  // by database; short or nil where unused
+	firstPart      [1]*partition // holds parts while that is short, and saves a miss
+	listeners      map[keyID]*listeners
+	rng            *rand.Rand // for each Op whose first lock is this one
+	expiredMembers uint64
+	_              uint64
 }
 
-// shardOf is unseeded, so that the order of keys is the same in every run.
-func shardOf(name string) int { return int(xxhash.Sum64String(name) % shardCount) }
+var (
+	// shardHasher has a fixed seed, so that the order of keys is the same in every run.
+	shardHasher = hashing.Seeded[string](0)
+	// nameHasher has a secret one, so that chosen names can't flood a dictionary.
+	// All dictionaries share it, and a name is hashed before its shard is locked.
+	nameHasher = hashing.New[string]()
+)
+
+func shardOf(name string) int { return int(shardHasher.Hash(name) >> 32 % shardCount) }
+
+// address returns a name's shard, and its hash in the dictionaries there.
+func address(name string) (shard int, hash uint64) {
+	return int(shardHasher.Hash(name) >> 32 % shardCount), nameHasher.Hash(name)
+}
 
 func shardsOf(names []string) shardSet {
 	var set shardSet
 	for _, name := range names {
 		set |= 1 << shardOf(name)
 	}
-	return max(set, 1) // an Op borrows its memory from a shard
+	return max(set, 1) // an Op draws its random numbers from a shard
 }
 
 func (set shardSet) first() int { return bits.TrailingZeros64(uint64(set)) % shardCount }
@@ -62,13 +80,14 @@ func (e *Engine) lock(set shardSet) (*Op, error) {
 			return nil, err
 		}
 	}
-	first := &e.shards[set.first()]
-	if first.op == nil {
-		first.op = &Op{engine: e, id: set.first()}
-	}
-	first.op.held = set
-	return first.op, nil
+	op := spareOps.Get().(*Op)
+	op.engine, op.held = e, set
+	return op, nil
 }
+
+// spareOps keeps an Op for each processor, where it stays in the cache. One for
+// each shard would move between the processors with every lock.
+var spareOps = sync.Pool{New: func() any { return newOp() }}
 
 // relockInTurn queues behind the exclusive Op. Locking while it has the turn
 // means that a stream of exclusive Ops can't starve it.
@@ -105,18 +124,22 @@ func (e *Engine) lockAll() (*Op, error) {
 	}
 	e.gate.Store(gateShut)
 	if e.exclusive == nil {
-		e.exclusive = &Op{engine: e, id: shardCount}
+		e.exclusive = newOp()
+		e.exclusive.engine, e.exclusive.exclusive = e, true
 	}
 	e.exclusive.held, e.exclusive.caller = 0, nil
 	return e.exclusive, nil
 }
 
-func (op *Op) isExclusive() bool { return op.id == shardCount }
+func (op *Op) isExclusive() bool { return op.exclusive }
 
+// unlock ends the Op, which must not be used again.
 func (op *Op) unlock() {
 	e := op.engine
 	if !op.isExclusive() {
 		e.unlockShards(op.held)
+		op.engine, op.caller = nil, nil
+		spareOps.Put(op)
 		return
 	}
 	e.gate.Store(gateOpen)

@@ -7,7 +7,7 @@ import (
 
 const (
 	// keyOverhead is a key's share of the dictionary and the timetable.
-	keyOverhead = 80
+	keyOverhead = 72
 	// objectOverhead is the size of an object.
 	objectOverhead = 48
 )

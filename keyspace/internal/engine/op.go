@@ -15,6 +15,8 @@ type Op struct {
 	caller *Caller
 	now    int64
 	hasNow bool
+	// exclusive may open any key. The engine has one such Op.
+	exclusive bool
 	// replaying applies recorded effects: nothing expires, and no limit holds.
 	replaying bool
 
@@ -24,14 +26,30 @@ type Op struct {
 	moves   []move // the keys that came and went, if it is exclusive
 	changes uint64 // counted as it commits
 
-	journal interface{ Reset() } // what undo records of streams point into
-	record  codec.Writer
-	logged  *Slot // the key that the record's next effect applies to
-	notices []notice
-	ready   []keyID // keys whose waiters may now be served
+	journal   interface{ Reset() } // what undo records of streams point into
+	journaled bool                 // the journal is in use
+	record    codec.Writer
+	logged    *Slot // the key that the record's next effect applies to
+	notices   []notice
+	ready     []keyID // keys whose waiters may now be served
 
-	id  int // the shard that lends it, or shardCount
-	rng *rand.Rand
+	rng *rand.Rand // if it is exclusive
+
+	// What a small Op needs lies in it, and shares no cache line with another's.
+	firstSlot    Slot
+	firstSlots   [1]*Slot
+	firstChanges [4]change
+}
+
+func newOp() *Op {
+	op := new(Op)
+	op.startSmall()
+	return op
+}
+
+func (op *Op) startSmall() {
+	op.firstSlots[0] = &op.firstSlot
+	op.slots, op.undo, op.notices, op.moves = op.firstSlots[:0], op.firstChanges[:0], nil, nil
 }
 
 // change undoes one effect. What the fields hold is up to its revert function.
@@ -65,10 +83,15 @@ func (op *Op) DB() int { return op.db }
 
 // Rand returns the source of the Op's random choices.
 func (op *Op) Rand() *rand.Rand {
-	if op.rng == nil {
-		op.rng = rand.New(rand.NewPCG(op.engine.seed, uint64(op.id)))
+	rng, stream := &op.rng, shardCount
+	if !op.isExclusive() {
+		stream = op.held.first()
+		rng = &op.engine.shards[stream].rng
 	}
-	return op.rng
+	if *rng == nil {
+		*rng = rand.New(rand.NewPCG(op.engine.seed, uint64(stream)))
+	}
+	return *rng
 }
 
 // remember pushes a change for the caller to fill in.
@@ -78,6 +101,7 @@ func (op *Op) remember(revert func(*change)) *change {
 		op.undo = op.undo[:n+1] // cleared when it was dropped
 	} else {
 		op.undo = append(op.undo, change{})
+		clear(op.firstChanges[:]) // the copies left there would pin old values
 	}
 	c := &op.undo[n]
 	c.revert = revert
@@ -94,8 +118,7 @@ func (op *Op) conclude(start *savepoint, access Access, outcome error) error {
 	if outcome == nil && len(op.undo) > start.undo {
 		for _, slot := range op.slots[start.slots:] {
 			if slot.unsettled {
-				slot.DropIfEmpty()
-				slot.settle()
+				slot.finish()
 			}
 		}
 		if op.engine.settings.MemoryLimit > 0 && access == Writing && !op.fits(start) {
@@ -186,19 +209,52 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 }
 
 func (op *Op) shed() {
-	if op.journal != nil {
+	if op.journaled {
 		op.journal.Reset()
+		op.journaled = false
 	}
 	scale := 1
 	if op.isExclusive() {
 		scale = exclusiveKeepsMore
 	}
 	if max(cap(op.undo), cap(op.slots), cap(op.notices)) > keptChanges*scale {
-		op.undo, op.slots, op.notices, op.moves = nil, nil, nil, nil
+		op.startSmall()
 	}
 	if cap(op.record.Buffered()) > keptRecordBytes*scale {
 		op.record = codec.Writer{}
 	}
+}
+
+// unheard reports whether the Op kept to one key and little memory, and has no log,
+// limit or listener to answer to. Most writes in memory are like that.
+func (op *Op) unheard() bool {
+	e := op.engine
+	return len(op.slots) == 1 && len(op.undo) < keptChanges/2 && len(op.notices) == 0 &&
+		len(op.firstSlot.shard.listeners) == 0 && len(e.observers) == 0 &&
+		e.settings.Log == nil && e.disk == nil && e.settings.MemoryLimit == 0
+}
+
+// endUnheard is what is left of end for an unheard Op that succeeded.
+func (op *Op) endUnheard() {
+	slot := &op.firstSlot
+	if len(op.undo) > 0 {
+		if slot.unsettled {
+			slot.finish()
+		}
+		if slot.changed || slot.regrouped {
+			slot.shard.changes++
+		}
+		for i := 0; i < len(op.undo); i++ { //nolint:intrange // a range would become a call, for one record
+			op.undo[i] = change{}
+		}
+		op.undo, op.grown = op.undo[:0], 0
+		if op.journaled {
+			op.shed()
+		}
+	}
+	*slot = Slot{}
+	op.slots, op.hasNow = op.slots[:0], false
+	op.unlock()
 }
 
 // end commits the Op, releases its locks, and does what had to wait for that.

@@ -10,6 +10,8 @@ type partition struct {
 	size      int64 // accounted bytes
 	expiring  int   // keys with a deadline of their own
 	timetable timetable
+	accesses  accesses
+	_         [4]uint64 // fills its last cache line
 }
 
 // partition returns the shard's part of a database, which it creates if need be.
@@ -17,7 +19,12 @@ func (sh *shard) partition(db int) *partition {
 	if db < len(sh.parts) && sh.parts[db] != nil {
 		return sh.parts[db]
 	}
+	return sh.addPartition(db)
+}
+
+func (sh *shard) addPartition(db int) *partition {
 	part := new(partition)
+	part.keys.UseHasher(nameHasher)
 	sh.exchange(db, part)
 	return part
 }
@@ -36,8 +43,12 @@ func (sh *shard) exchange(db int, part *partition) *partition {
 	if part == old {
 		return old
 	}
+	if sh.parts == nil {
+		sh.parts = sh.firstPart[:]
+	}
 	if db >= len(sh.parts) {
 		sh.parts = append(sh.parts, make([]*partition, db+1-len(sh.parts))...)
+		sh.firstPart[0] = nil // parts has outgrown it
 	}
 	sh.parts[db] = part
 	return old
@@ -48,7 +59,11 @@ func (p *partition) find(name string) (int, *Value) {
 	if p == nil {
 		return -1, nil
 	}
-	entry, pos := p.keys.Lookup(name)
+	return p.findHashed(name, nameHasher.Hash(name))
+}
+
+func (p *partition) findHashed(name string, hash uint64) (int, *Value) {
+	entry, pos := p.keys.LookupHashed(hash, name)
 	if entry == nil {
 		return -1, nil
 	}
@@ -69,10 +84,12 @@ func (p *partition) len() int {
 
 // insert adds a key that is missing. What was at pos moves to the end, so that
 // it is the exact inverse of remove and a rollback disturbs no cursor.
-func (p *partition) insert(pos int, name string, v *Value) (grown int64) {
+func (p *partition) insert(pos int, name string, v Value, last access) (grown int64) {
 	p.timetable.move(pos, p.keys.Len())
-	p.keys.SwapInsertAt(pos, name, *v)
-	return p.count(name, v, +1)
+	p.accesses.set(p.keys.Len(), p.accesses.at(pos))
+	p.accesses.set(pos, last)
+	p.keys.SwapInsertAt(pos, name, v)
+	return p.count(name, &v, +1)
 }
 
 func (p *partition) remove(pos int) (grown int64) {
@@ -82,17 +99,23 @@ func (p *partition) remove(pos int) (grown int64) {
 	p.timetable.cancel(pos)
 	p.timetable.move(p.keys.Len(), pos)
 	p.timetable.shrink(p.keys.Len())
+	p.accesses.set(pos, p.accesses.at(p.keys.Len()))
+	p.accesses = shrunk(p.accesses, p.keys.Len())
 	return grown
 }
 
-// replace overwrites the value at pos, and returns where it now lives.
-func (p *partition) replace(pos int, v *Value) (stored *Value, grown int64) {
-	stored = p.keys.Mutable(pos)
-	grown = v.size() - stored.size()
-	p.size += grown
-	p.expiring += v.expiring() - stored.expiring()
-	p.version++
-	*stored = *v
+// replace overwrites the value at pos, last seen at old, and returns where it now
+// lives. It writes to p only if it must, since other processors read that.
+func (p *partition) replace(pos int, old *Value, v Value) (stored *Value, grown int64) {
+	if stored = p.keys.Mutable(pos); stored != old {
+		p.version++
+	}
+	grown, expiring := -stored.size(), -stored.expiring()
+	*stored = v
+	if grown, expiring = grown+stored.size(), expiring+stored.expiring(); grown != 0 || expiring != 0 {
+		p.size += grown
+		p.expiring += expiring
+	}
 	return stored, grown
 }
 

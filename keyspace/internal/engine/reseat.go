@@ -122,9 +122,9 @@ func traceMoves(moves []move, lenAfter int) (origins map[int]int, returned bool)
 // swapWithLast exchanges the positions of two keys.
 func (p *partition) swapWithLast(pos int) {
 	name, stored := p.at(pos)
-	v := *stored
+	v, last := *stored, p.accesses.at(pos)
 	p.remove(pos)
-	p.insert(p.len(), name, &v)
+	p.insert(p.len(), name, v, last)
 	if due := v.due(); due != never {
 		p.timetable.file(p.len()-1, due)
 	}

@@ -107,69 +107,103 @@ func (s *Scope) Now() int64 {
 	return s.engine.nowMilli()
 }
 
-// Write runs fn as an Op on one key.
-func (s *Scope) Write(name string, fn func(*Slot) error) error {
-	i := shardOf(name)
-	return s.run(Writing, 1<<i, func(op *Op) error {
-		slot := op.open(i, s.db, name)
-		slot.touch()
-		return fn(slot)
-	})
+// Write runs fn as an Op on one key. It is run, with fewer calls on the way.
+func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
+	if !s.Bound() || s.tx != 0 || uint(s.db) >= uint(s.engine.databases) {
+		return s.run(Writing, allShards, func(op *Op) error { return fn(op.Key(name)) })
+	}
+	shard, hash := address(name)
+	op, err := s.begin(Writing, 1<<uint(shard))
+	if err != nil {
+		return err
+	}
+	outcome := errAbandoned
+	defer func() {
+		if outcome == nil && op.unheard() {
+			op.endUnheard()
+		} else {
+			err = op.end(Writing, outcome)
+		}
+	}()
+	slot := op.openHashed(&s.engine.shards[shard], s.db, name, hash)
+	slot.catchUp()
+	slot.touch()
+	outcome = fn(slot)
+	return nil
 }
 
 // Read calls fn with a key's value, which is nil if the key is missing. It
-// counts as a hit or a miss. Unless something has to be expired or recorded
+// counts as a hit or a miss. Unless something has to be expired or announced
 // first, it needs no Op.
 func (s *Scope) Read(name string, fn func(*Value) error) error {
-	i := shardOf(name)
 	if s.Bound() && s.tx == 0 {
-		if done, err := s.readDirectly(&s.engine.shards[i], name, fn); done {
-			return err
+		if sh, v := s.lockToRead(name); sh != nil {
+			defer sh.mu.Unlock()
+			return fn(v)
 		}
 	}
-	return s.run(Reading, 1<<i, func(op *Op) error { return fn(op.look(i, name).Value()) })
+	return s.run(Reading, 1<<shardOf(name), func(op *Op) error { return fn(op.Look(name).Value()) })
 }
 
-func (s *Scope) readDirectly(sh *shard, name string, fn func(*Value) error) (done bool, err error) {
+// lockToRead returns a key's value and its shard, locked, or else a nil shard
+// if the read needs an Op.
+func (s *Scope) lockToRead(name string) (*shard, *Value) {
 	e := s.engine
+	i, hash := address(name)
+	sh := &e.shards[i]
 	sh.mu.Lock()
-	defer sh.mu.Unlock()
-	if e.gate.Load() != gateOpen || e.touches || uint(s.db) >= uint(len(sh.parts)) || sh.parts[s.db] == nil {
-		return false, nil
+	if e.gate.Load() != gateOpen || uint(s.db) >= uint(len(sh.parts)) || sh.parts[s.db] == nil {
+		sh.mu.Unlock()
+		return nil, nil
 	}
-	pos, v := sh.parts[s.db].find(name)
-	if v == nil {
+	part := sh.parts[s.db]
+	entry, pos := part.keys.LookupHashed(hash, name)
+	if entry == nil {
 		if e.classes&ClassMiss != 0 {
-			return false, nil
+			sh.mu.Unlock()
+			return nil, nil
 		}
 		sh.misses++
-		return true, fn(nil)
+		return sh, nil
 	}
-	if due := v.due(); due != never && due <= e.nowMilli() {
-		return false, nil
+	var now int64
+	if due := entry.Value.due(); due != never || e.touches {
+		if now = e.nowMilli(); due <= now {
+			sh.mu.Unlock()
+			return nil, nil
+		}
 	}
-	if sh.hits++; s.caller != nil {
-		v = s.caller.stamp(sh.parts[s.db], pos, v)
+	if e.touches || s.caller != nil {
+		e.recordUse(sh, part, pos, s.caller, now)
 	}
-	return true, fn(v)
+	sh.hits++
+	return sh, &entry.Value
+}
+
+// begin starts an Op outside any transaction.
+func (s *Scope) begin(access Access, shards shardSet) (*Op, error) {
+	e := s.engine
+	if access == Writing && e.starved.Load() {
+		e.evict() // a key may have gained a TTL since
+	}
+	op, err := e.lock(shards)
+	if err == nil {
+		op.db, op.caller = s.db, s.caller
+	}
+	return op, err
 }
 
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {
 	if err := s.CheckDB(s.DB()); err != nil {
 		return err
 	}
-	e := s.engine
 	if s.tx != 0 {
 		return s.runNested(access, fn)
 	}
-	if access == Writing && e.starved.Load() {
-		e.evict() // a key may have gained a TTL since
-	}
-	op, err := e.lock(shards)
+	op, err := s.begin(access, shards)
 	if err != nil {
 		return err
 	}
-	op.db, op.caller = s.db, s.caller
 	outcome := errAbandoned
 	defer func() { err = op.end(access, outcome) }()
 	outcome = fn(op)

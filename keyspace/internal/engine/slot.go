@@ -1,6 +1,10 @@
 package engine
 
-import "math"
+import (
+	"math"
+
+	"github.com/kermes/kermes/internal/inline"
+)
 
 // Slot is a key that an Op has opened. The key may be missing. An Op may open
 // one key twice, and each Slot sees what the other did.
@@ -61,14 +65,26 @@ func (op *Op) probe(shard int, name string) *Slot {
 
 func (op *Op) open(shard, db int, name string) *Slot {
 	slot := op.openAsStored(op.shard(shard), db, name)
-	if v := slot.value; v != nil && v.due() != never && !op.replaying {
-		slot.expire(math.MaxInt)
-	}
+	slot.catchUp()
 	return slot
+}
+
+// catchUp removes what has expired from a key that has just been opened.
+func (s *Slot) catchUp() {
+	if s.value == nil {
+		return
+	}
+	if due := s.value.due(); due != never && !s.op.replaying && due <= s.op.Now() {
+		s.expire(math.MaxInt)
+	}
 }
 
 // openAsStored opens a key and leaves in it what has expired.
 func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
+	return op.openHashed(sh, db, name, nameHasher.Hash(name))
+}
+
+func (op *Op) openHashed(sh *shard, db int, name string, hash uint64) *Slot {
 	n := len(op.slots)
 	if n < cap(op.slots) {
 		op.slots = op.slots[:n+1]
@@ -80,11 +96,18 @@ func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
 		slot = new(Slot)
 		op.slots[n] = slot
 	}
-	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, sh.partition(db), db, name
-	slot.locate()
+	part := sh.partition(db)
+	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, part, db, name
+	slot.version, slot.pos = part.version, -1
+	if entry, pos := part.keys.LookupHashed(hash, name); entry != nil {
+		slot.pos, slot.value = pos, &entry.Value
+	}
 	return slot
 }
 
+// locate is rarely needed, and must stay a call so that Value inlines.
+//
+//go:noinline
 func (s *Slot) locate() {
 	s.pos, s.value = s.part.find(s.name)
 	s.version = s.part.version
@@ -106,7 +129,7 @@ func (s *Slot) Value() *Value {
 }
 
 // Exists reports whether the key holds anything.
-func (s *Slot) Exists() bool { return s.Value() != nil }
+func (s *Slot) Exists() bool { return inline.Call(func() bool { return s.Value() != nil }) }
 
 // remember pushes a change to the key for the caller to fill in.
 func (s *Slot) remember(revert func(*change)) *change {
@@ -126,36 +149,29 @@ func (s *Slot) rememberIn(o *object, revert func(*change)) *change {
 // rememberValue is remember for a change that overwrites or removes v.
 func (s *Slot) rememberValue(v *Value, revert func(*change)) *change {
 	c := s.rememberIn(v.object, revert)
-	c.text, c.number, c.stamp, c.index = v.text, v.deadline, uint64(v.access), s.pos
+	c.text, c.number, c.index = v.text, v.deadline, s.pos
 	return c
 }
 
-func (c *change) oldValue() Value { return Value{c.text, c.object, c.number, access(c.stamp)} }
+func (c *change) oldValue() Value { return Value{c.text, c.object, c.number} }
 
 // store makes v the key's value. It can be undone, but is not logged.
-func (s *Slot) store(v *Value) {
+func (s *Slot) store(v Value) {
 	if old := s.Value(); old != nil {
 		s.rememberValue(old, revertOverwrite)
-		v.access = old.access
 		s.overwrite(v)
 		return
 	}
 	s.remember(revertInsert)
-	if s.op.engine.touches {
-		v.access = s.shard.nextAccess(s.op.Now(), initialFrequency)
-	} else if s.op.caller != nil {
-		v.access = s.op.caller.access()
-	}
 	s.name = Own(s.name)
-	s.insert(s.part.len(), s.name, v)
+	s.insert(s.part.len(), s.name, v, s.firstUse())
 	s.op.noteMove(move{s.part, s.name, s.pos, true})
 	s.Notify(ClassNew, "new")
 }
 
 func revertOverwrite(c *change) {
-	old := c.oldValue()
 	c.slot.pos = c.index
-	c.slot.overwrite(&old)
+	c.slot.overwrite(c.oldValue())
 }
 
 func revertInsert(c *change) {
@@ -167,26 +183,26 @@ func revertInsert(c *change) {
 // remove takes out a key that exists. It can be undone, but is not logged.
 func (s *Slot) remove() {
 	name, v := s.part.at(s.pos)
-	s.rememberValue(v, revertRemove).member = name
+	c := s.rememberValue(v, revertRemove)
+	c.member, c.stamp = name, uint64(s.part.accesses.at(s.pos))
 	s.op.noteMove(move{s.part, name, s.pos, false})
 	s.op.grown += s.part.remove(s.pos)
 	s.pos, s.value, s.version = -1, nil, s.part.version
 }
 
 func revertRemove(c *change) {
-	old := c.oldValue()
-	c.slot.insert(c.index, c.member, &old)
+	c.slot.insert(c.index, c.member, c.oldValue(), access(c.stamp))
 	c.slot.op.forgetMove()
 }
 
-func (s *Slot) insert(pos int, name string, v *Value) {
-	s.op.grown += s.part.insert(pos, name, v)
+func (s *Slot) insert(pos int, name string, v Value, last access) {
+	s.op.grown += s.part.insert(pos, name, v, last)
 	_, s.value = s.part.at(pos)
 	s.pos, s.version = pos, s.part.version
 }
 
-func (s *Slot) overwrite(v *Value) {
-	stored, grown := s.part.replace(s.pos, v)
+func (s *Slot) overwrite(v Value) {
+	stored, grown := s.part.replace(s.pos, s.value, v)
 	s.op.grown += grown
 	s.value, s.version = stored, s.part.version
 }
@@ -217,6 +233,14 @@ func (s *Slot) DropIfEmpty() {
 	}
 }
 
+// finish ends an Op's changes to the key.
+func (s *Slot) finish() {
+	if v := s.Value(); v != nil && v.object != nil && v.object.data.vanishes() {
+		s.DropIfEmpty()
+	}
+	s.settle()
+}
+
 // settle brings the accounts and the timetable up to date with the value.
 func (s *Slot) settle() {
 	s.unsettled = false
@@ -225,14 +249,17 @@ func (s *Slot) settle() {
 		return
 	}
 	if o := v.object; o != nil {
-		grown := o.measure() - o.size
-		o.size += grown
-		s.part.size += grown
-		s.op.grown += grown
+		if grown := o.measure() - o.size; grown != 0 {
+			o.size += grown
+			s.part.size += grown
+			s.op.grown += grown
+		}
 	}
 	switch due := v.due(); {
 	case due == never:
-		s.part.timetable.cancel(s.pos)
+		if s.part.timetable.index(s.pos) >= 0 {
+			s.part.timetable.cancel(s.pos)
+		}
 	case s.part.timetable.file(s.pos, due) && !s.op.replaying:
 		s.op.engine.sweepBy(due)
 	}

@@ -84,6 +84,7 @@ func journalOf(op *Op) *streamlog.Journal[string] {
 	if op.journal == nil {
 		op.journal = new(streamlog.Journal[string])
 	}
+	op.journaled = true
 	return op.journal.(*streamlog.Journal[string])
 }
 

@@ -1,7 +1,5 @@
 package engine
 
-import "slices"
-
 // timetable finds the keys of a partition that are due. It is a four-way heap
 // of dictionary positions, so it holds no pointers and nothing for keys that
 // are gone. A key is filed no later than it is due, and extending its deadline
@@ -89,14 +87,16 @@ func (t *timetable) move(from, to int) {
 
 // shrink gives memory back once there are only so many keys.
 func (t *timetable) shrink(keys int) {
+	t.place, t.heap = shrunk(t.place, keys), shrunk(t.heap, keys)
+}
+
+// shrunk returns the first n elements of s, in a smaller array if most of it is spare.
+func shrunk[T any](s []T, n int) []T {
 	const slack = 16
-	t.place = t.place[:min(keys, len(t.place))]
-	if cap(t.place) > 4*len(t.place)+slack {
-		t.place = slices.Clone(t.place)
+	if s = s[:min(n, len(s))]; cap(s) > 4*len(s)+slack {
+		return append([]T(nil), s...)
 	}
-	if cap(t.heap) > 4*len(t.heap)+slack {
-		t.heap = slices.Clone(t.heap)
-	}
+	return s
 }
 
 func (t *timetable) reach(pos int) {

@@ -17,11 +17,11 @@ const (
 )
 
 // Value is what a key holds. A nil *Value is a missing key, and reads as empty.
+// It has four words, the most that the compiler keeps in registers.
 type Value struct {
 	text     string  // a plain string, if object is nil
 	object   *object // any other value
 	deadline int64   // in Unix milliseconds, or never
-	access   access
 }
 
 // object is a container and what the engine keeps beside it.

@@ -206,7 +206,7 @@ func (k *loadedKey) file(stage *Engine) (added bool) {
 		*part.keys.Mutable(pos) = k.value
 		part.count(k.name, &k.value, +1)
 	} else {
-		part.replace(pos, &k.value)
+		part.replace(pos, nil, k.value)
 	}
 	if due := k.value.due(); due == never {
 		part.timetable.cancel(pos)

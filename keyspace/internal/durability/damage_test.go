@@ -62,7 +62,7 @@ func flipped(content []byte, at int) []byte {
 	return content
 }
 
-func requireRefusal(t *testing.T, disk *memfs.Disk, want error) *persist.DataError {
+func requireRefusal(t *testing.T, disk *memfs.Disk, want error) persist.Place {
 	t.Helper()
 	files := disk.Files()
 	_, err := keyspace.Open(disk.Mount(t), frozen(0))
@@ -71,7 +71,7 @@ func requireRefusal(t *testing.T, disk *memfs.Disk, want error) *persist.DataErr
 	require.False(t, disk.Busy())
 	var bad *persist.DataError
 	require.ErrorAs(t, err, &bad)
-	return bad
+	return bad.Place
 }
 
 func TestCutTheLogAtEveryOffset(t *testing.T) {

@@ -201,13 +201,13 @@ func (r *report) stats() {
 		calls += s.of(command).calls.Load()
 	}
 	s.mu.Lock()
-	before, errorReplies := s.before, s.errorReplies
+	before, errorReplies, denied := s.before, s.errorReplies, s.errors["DENIED"]
 	s.mu.Unlock()
 	// A reset may have come since the totals were read.
 	since := func(now, before uint64) uint64 { return now - min(now, before) }
 	r.field("total_connections_received", s.connections.Load())
 	r.field("total_commands_processed", calls)
-	r.field("rejected_connections", 0) // there is no maxclients
+	r.field("rejected_connections", denied)
 	r.field("expired_subkeys", since(r.totals.ExpiredMembers, before.ExpiredMembers))
 	r.field("expired_keys", since(r.totals.Expired, before.Expired))
 	r.field("evicted_keys", since(r.totals.Evicted, before.Evicted))

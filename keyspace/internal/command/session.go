@@ -52,6 +52,7 @@ type Session struct {
 	tally    tally
 	commands int64         // how many have been settled
 	lap      time.Duration // when the last command ended, or this run of them began
+	nowAt    time.Duration // the lap at which caller.Now was read
 	waited   time.Duration // how long the present command has been blocked
 
 	// Between Execute and Flush, pushes are held, so that each follows the replies
@@ -151,7 +152,16 @@ func (s *Session) holdPushes() {
 		s.mu.Lock()
 		s.executing = true
 		s.mu.Unlock()
-		s.lap, s.caller.Now = s.host.elapsed(), s.host.now()
+		s.readClocks()
+	}
+}
+
+// readClocks starts a lap. The system's clock can have moved no more than the lap's,
+// which mostly saves reading it.
+func (s *Session) readClocks() {
+	s.lap = s.host.elapsed()
+	if (s.lap-s.nowAt).Abs() >= time.Millisecond || !s.host.engine().OnSystemClock() {
+		s.nowAt, s.caller.Now = s.lap, s.host.now()
 	}
 }
 

@@ -57,6 +57,12 @@ func (c *systemClock) resync(elapsed int64) {
 	c.syncedAt.Store(elapsed)
 }
 
+// OnSystemClock reports whether time passes as it does for package time.
+func (e *Engine) OnSystemClock() bool {
+	_, system := e.clock.(*systemClock)
+	return system
+}
+
 // nowMilli reads the clock, in Unix milliseconds.
 func (e *Engine) nowMilli() int64 {
 	if system, ok := e.clock.(*systemClock); ok {

@@ -35,8 +35,8 @@ func (s *Sketch) MarshalBinary() ([]byte, error) {
 	return codec.Marshal(encodingName, s.bank().Encode), nil
 }
 
-// UnmarshalBinary replaces s with what MarshalBinary wrote. On an error, s is
-// unchanged.
+// UnmarshalBinary replaces s with what MarshalBinary wrote. An error changes
+// nothing; damaged data is [ErrCorrupt].
 func (s *Sketch) UnmarshalBinary(data []byte) error {
 	var loaded registers.Bank
 	if err := codec.Unmarshal(data, encodingName, loaded.Decode); err != nil {

@@ -11,7 +11,7 @@ var (
 	// one of the wrong length. Redis answers WRONGTYPE for it.
 	ErrNotSketch = registers.ErrNotSketch
 
-	// ErrCorrupt reports a sparse string whose registers are damaged, for which
-	// Redis answers INVALIDOBJ, or damaged input to UnmarshalBinary.
+	// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
+	// For a sparse string whose registers are damaged, Redis answers INVALIDOBJ.
 	ErrCorrupt = codec.ErrCorrupt
 )

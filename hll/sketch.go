@@ -34,6 +34,9 @@ func (s *Sketch) AddBytes(element []byte) (changed bool) { return s.bank().Obser
 
 // AddAll adds each of elements, and reports whether the sketch changed.
 func (s *Sketch) AddAll(elements iter.Seq[string]) (changed bool) {
+	if elements == nil {
+		return false
+	}
 	for element := range elements {
 		changed = s.Add(element) || changed
 	}

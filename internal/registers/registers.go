@@ -22,6 +22,7 @@ import (
 	"unsafe"
 
 	"github.com/kermes/kermes/internal/cow"
+	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/internal/vector"
 )
 
@@ -74,7 +75,20 @@ func (b *Bank) Add(element string) Change {
 
 // Observe is Add for callers that need no Change.
 func (b *Bank) Observe(element []byte) (changed bool) {
-	index, value := locate(hash(element))
+	// This is Call2 only so that the Call in hash inlines too.
+	changed, _ = inline.Call2(func() (bool, struct{}) {
+		h := hash(element)
+		// Most elements end here, with too few zeros to raise their register.
+		if b.dense != nil && h>>indexBits&(1<<(b.dense[h%Count]%64)-1) != 0 {
+			return false, struct{}{}
+		}
+		return b.observe(h), struct{}{}
+	})
+	return changed
+}
+
+func (b *Bank) observe(hash uint64) (changed bool) {
+	index, value := locate(hash)
 	if b.dense == nil {
 		at, old := b.search(index)
 		if old < value {
@@ -83,10 +97,16 @@ func (b *Bank) Observe(element []byte) (changed bool) {
 		return old < value
 	}
 	old := b.dense[index%Count]
-	if old < value {
+	switch {
+	case old >= value:
+		return false
+	case b.stale || b.mark != b.owner.Mark():
 		b.setDense(index, old, value)
+	default: // the same, without the call
+		b.dense[index%Count] = value
+		b.tally.Replace(old, value)
 	}
-	return old < value
+	return true
 }
 
 func (b *Bank) get(index uint16) byte {
@@ -127,12 +147,7 @@ func (b *Bank) setDense(index uint16, old, value byte) {
 		b.tally, b.stale = vector.TallyOf(b.dense[:]), false
 	}
 	b.dense[index] = value
-	b.retally(old, value)
-}
-
-func (b *Bank) retally(old, value byte) {
-	b.tally.Add(old, -1)
-	b.tally.Add(value, 1)
+	b.tally.Replace(old, value)
 }
 
 // own copies the registers if a clone shares them.

@@ -54,7 +54,7 @@ func (b *Bank) setSparse(at int, index uint16, old, value byte) {
 		return
 	}
 	b.own()
-	b.retally(old, value)
+	b.tally.Replace(old, value)
 	e := newEntry(int(index), value)
 	if !touches {
 		b.insert(at, e)
@@ -86,6 +86,9 @@ func (b *Bank) setSparse(at int, index uint16, old, value byte) {
 }
 
 func (b *Bank) insert(at int, e entry) {
+	if b.sparse == nil {
+		b.sparse = make([]entry, 0, 8)
+	}
 	b.sparse = append(b.sparse, 0)
 	copy(b.sparse[at+1:], b.sparse[at:])
 	b.sparse[at] = e

@@ -18,7 +18,7 @@ func accelerated(n int) int {
 // In each of these, n is a positive multiple of blockSize.
 
 //go:noescape
-func applyBlocks(op Op, dst, a, b *byte, n int)
+func applyBlocks(op Op, dst *byte, first, last *[]byte, n int)
 
 //go:noescape
 func onesBlocks(b *byte, n int) int

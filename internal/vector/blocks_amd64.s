@@ -28,33 +28,47 @@ GLOBL halvings<>(SB), RODATA|NOPTR, $24
 	VPADDQ X0, x, x; \
 	VMOVQ x, result
 
-// APPLY is the whole loop of one operator, and returns.
-#define APPLY(loop, OP) \
-loop: \
-	VMOVDQU (DX)(AX*1), Y0; \
-	VMOVDQU 32(DX)(AX*1), Y1; \
-	VMOVDQU 64(DX)(AX*1), Y2; \
-	VMOVDQU 96(DX)(AX*1), Y3; \
-	OP (SI)(AX*1), Y0, Y0; \
-	OP 32(SI)(AX*1), Y1, Y1; \
-	OP 64(SI)(AX*1), Y2, Y2; \
-	OP 96(SI)(AX*1), Y3, Y3; \
+// STEP combines y with 32 bytes of a source. It spoils Y4.
+#define STEP(OP, offset, y) \
+	VMOVDQU offset(SI)(AX*1), Y4; \
+	OP y, Y4, y
+
+// APPLY is the whole loop of one operator, and returns. It takes a block from
+// every source before it stores, so that their cache misses overlap. BX runs
+// over the sources' slice headers.
+#define APPLY(block, source, OP) \
+block: \
+	MOVQ R8, BX; \
+	MOVQ (BX), SI; \
+	VMOVDQU (SI)(AX*1), Y0; \
+	VMOVDQU 32(SI)(AX*1), Y1; \
+	VMOVDQU 64(SI)(AX*1), Y2; \
+	VMOVDQU 96(SI)(AX*1), Y3; \
+source: \
+	ADDQ $24, BX; \
+	MOVQ (BX), SI; \
+	STEP(OP, 0, Y0); \
+	STEP(OP, 32, Y1); \
+	STEP(OP, 64, Y2); \
+	STEP(OP, 96, Y3); \
+	CMPQ BX, R9; \
+	JB source; \
 	VMOVDQU Y0, (DI)(AX*1); \
 	VMOVDQU Y1, 32(DI)(AX*1); \
 	VMOVDQU Y2, 64(DI)(AX*1); \
 	VMOVDQU Y3, 96(DI)(AX*1); \
 	ADDQ $128, AX; \
 	CMPQ AX, CX; \
-	JB loop; \
+	JB block; \
 	VZEROUPPER; \
 	RET
 
-// func applyBlocks(op Op, dst, a, b *byte, n int)
+// func applyBlocks(op Op, dst *byte, first, last *[]byte, n int)
 TEXT ·applyBlocks(SB), NOSPLIT, $0-40
 	MOVQ op+0(FP), BX
 	MOVQ dst+8(FP), DI
-	MOVQ a+16(FP), SI
-	MOVQ b+24(FP), DX
+	MOVQ first+16(FP), R8
+	MOVQ last+24(FP), R9
 	MOVQ n+32(FP), CX
 	XORL AX, AX
 	CMPQ BX, $1
@@ -63,11 +77,11 @@ TEXT ·applyBlocks(SB), NOSPLIT, $0-40
 	CMPQ BX, $3
 	JB   xor
 	JE   andNot
-	APPLY(max, VPMAXUB)
-	APPLY(and, VPAND)
-	APPLY(or, VPOR)
-	APPLY(xor, VPXOR)
-	APPLY(andNot, VPANDN)
+	APPLY(max, maxSource, VPMAXUB)
+	APPLY(and, andSource, VPAND)
+	APPLY(or, orSource, VPOR)
+	APPLY(xor, xorSource, VPXOR)
+	APPLY(andNot, andNotSource, VPANDN)
 
 // ONES leaves in y the number of set bits in each of 32 bytes. It spoils Y4.
 #define ONES(offset, y) \

@@ -10,17 +10,25 @@ type Tally struct {
 	High   uint16 // how many are above MaxWeighed
 }
 
-// Add takes n more registers of value v into t, or out of it if n is negative.
-func (t *Tally) Add(v byte, n int) {
-	if v == 0 {
-		return
+// shares has the tally of one register of each value. Registers are random, so
+// a table beats branches.
+var shares = func() (table [64]Tally) {
+	for v := 1; v < len(table); v++ {
+		if table[v].Filled = 1; v > MaxWeighed {
+			table[v].High = 1
+		} else {
+			table[v].Weight = 1 << (MaxWeighed - v)
+		}
 	}
-	t.Filled += uint16(n)
-	if v > MaxWeighed {
-		t.High += uint16(n)
-	} else {
-		t.Weight += uint64(n) << (MaxWeighed - v)
-	}
+	return table
+}()
+
+// Replace accounts for a register that changes from old to value.
+func (t *Tally) Replace(old, value byte) {
+	from, to := &shares[old%64], &shares[value%64]
+	t.Weight += to.Weight - from.Weight
+	t.Filled += to.Filled - from.Filled
+	t.High += to.High - from.High
 }
 
 // TallyOf sums up fewer than 65,536 registers.
@@ -34,7 +42,9 @@ func TallyOf(registers []byte) Tally {
 
 func tallyPlain(registers []byte) (t Tally) {
 	for v, n := range Histogram(registers) {
-		t.Add(byte(v), n)
+		t.Weight += uint64(n) * shares[v].Weight
+		t.Filled += uint16(n) * shares[v].Filled
+		t.High += uint16(n) * shares[v].High
 	}
 	return t
 }

@@ -22,15 +22,22 @@ const (
 	Max       // the greater; both must be below 128
 )
 
-// Apply sets each dst[i] to a[i] op b[i]. The three have one length, a multiple
-// of eight, and dst may be a or b.
-func Apply(op Op, dst, a, b []byte) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	done := accelerated(len(dst))
-	if done > 0 {
-		applyBlocks(op, &dst[0], &a[0], &b[0], done)
+// Apply sets each dst[i] to sources[0][i] op sources[1][i] op ..., from the left.
+// There are at least two sources. They and dst have one length, a multiple of
+// eight, and dst may be either of the first two.
+func Apply(op Op, dst []byte, sources ...[]byte) {
+	_ = sources[1] // the assembly checks nothing
+	for _, source := range sources {
+		_ = source[:len(dst):len(source)]
 	}
-	applyPlain(op, dst[done:], a[done:], b[done:])
+	folded, done := sources[0], accelerated(len(dst))
+	if done > 0 {
+		applyBlocks(op, &dst[0], &sources[0], &sources[len(sources)-1], done)
+	}
+	for i := 1; i < len(sources) && done < len(dst); i++ {
+		applyPlain(op, dst[done:], folded[done:], sources[i][done:])
+		folded = dst
+	}
 }
 
 func applyPlain(op Op, dst, a, b []byte) {
@@ -55,7 +62,7 @@ func applyPlain(op Op, dst, a, b []byte) {
 // applyWords is small enough to be inlined, and op with it.
 func applyWords(dst, a, b []byte, op func(x, y uint64) uint64) {
 	for i := 0; i+8 <= len(dst); i += 8 {
-		binary.LittleEndian.PutUint64(dst[i:], op(binary.LittleEndian.Uint64(a[i:]), binary.LittleEndian.Uint64(b[i:])))
+		binary.LittleEndian.PutUint64(dst[i:i+8], op(binary.LittleEndian.Uint64(a[i:i+8]), binary.LittleEndian.Uint64(b[i:i+8])))
 	}
 }
 

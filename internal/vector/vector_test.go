@@ -35,14 +35,24 @@ func TestApply(t *testing.T) {
 			limit = 128
 		}
 		for _, n := range sizes {
-			a, b, want := randomBytes(rng, n, limit), randomBytes(rng, n, limit), make([]byte, n+1)
-			for i := range a {
-				want[i] = model(a[i], b[i])
-			}
-			for _, apply := range []func(Op, []byte, []byte, []byte){Apply, applyPlain} {
-				got := append(bytes.Clone(a), 0) // in place, with a guard byte
-				apply(op, got[:n], got[:n], b)
-				require.Equal(t, want, got, "op %d on %d bytes", op, n)
+			sources := [][]byte{randomBytes(rng, n, limit)}
+			want := append(bytes.Clone(sources[0]), 0) // with a guard byte
+			plain := bytes.Clone(want)
+			for range 4 {
+				next := randomBytes(rng, n, limit)
+				for i, v := range next {
+					want[i] = model(want[i], v)
+				}
+				applyPlain(op, plain[:n], plain[:n], next)
+				require.Equal(t, want, plain, "op %d on %d bytes", op, n)
+
+				sources = append(sources, next)
+				got := make([]byte, n+1)
+				Apply(op, got[:n], sources...)
+				require.Equal(t, want, got, "op %d on %d sources of %d bytes", op, len(sources), n)
+				copy(got, sources[0])
+				Apply(op, got[:n], append([][]byte{got[:n]}, sources[1:]...)...)
+				require.Equal(t, want, got, "op %d in place on %d sources of %d bytes", op, len(sources), n)
 			}
 		}
 	}
@@ -67,7 +77,12 @@ func TestTally(t *testing.T) {
 		for _, registers := range [][]byte{randomBytes(rng, sizes[limit%len(sizes)], limit), bytes.Repeat([]byte{byte(limit - 1)}, 16384)} {
 			var want Tally
 			for _, v := range registers {
-				want.Add(v, 1)
+				if v > MaxWeighed {
+					want.High++
+				} else if v > 0 {
+					want.Weight += 1 << (MaxWeighed - v)
+				}
+				want.Filled += uint16(min(v, 1))
 			}
 			require.Equal(t, want, TallyOf(registers))
 			require.Equal(t, want, tallyPlain(registers))

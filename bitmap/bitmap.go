@@ -2,6 +2,7 @@ package bitmap
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/kermes/kermes/internal/pages"
 )
@@ -14,6 +15,9 @@ import (
 type Bitmap pages.Store
 
 func (b *Bitmap) store() *pages.Store { return (*pages.Store)(b) }
+
+// Of returns a bitmap with the given bits set.
+func Of(offsets ...uint32) *Bitmap { return Collect(slices.Values(offsets)) }
 
 // Collect returns a bitmap with the bits at offsets set.
 func Collect(offsets iter.Seq[uint32]) *Bitmap {
@@ -34,6 +38,9 @@ func (b *Bitmap) GetBit(offset uint32) bool { return b.store().Bit(uint64(offset
 
 // SetAll sets the bits at offsets, and returns how many of them were clear.
 func (b *Bitmap) SetAll(offsets iter.Seq[uint32]) (added int64) {
+	if offsets == nil {
+		return 0
+	}
 	for offset := range offsets {
 		if !b.SetBit(offset, true) {
 			added++
@@ -75,15 +82,11 @@ func (b *Bitmap) Equal(other *Bitmap) bool { return orEmpty(b).Equal(orEmpty(oth
 func (b *Bitmap) Footprint() int { return b.store().Footprint() }
 
 // All yields the offsets of the set bits, lowest first. The loop may clear the
-// current bit; any other write panics.
+// current bit with [Bitmap.SetBit]; any other change to the bits panics.
 //
 // A field that starts at one of the last 63 offsets may end past them. Such bits
 // have no uint32 offset, and are left out.
-func (b *Bitmap) All() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) { b.store().Ascend(yield) }
-}
+func (b *Bitmap) All() iter.Seq[uint32] { return b.store().All() }
 
 // Backward is [Bitmap.All], highest first.
-func (b *Bitmap) Backward() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) { b.store().Descend(yield) }
-}
+func (b *Bitmap) Backward() iter.Seq[uint32] { return b.store().Backward() }

@@ -18,8 +18,6 @@ import (
 	"github.com/kermes/kermes/internal/pages"
 )
 
-func of(offsets ...uint32) *bitmap.Bitmap { return bitmap.Collect(slices.Values(offsets)) }
-
 func fromString(t *testing.T, s string) *bitmap.Bitmap {
 	b, err := bitmap.FromString(s)
 	require.NoError(t, err)
@@ -65,15 +63,49 @@ func TestRangesAsInRedis(t *testing.T) {
 
 func TestFarApartBits(t *testing.T) {
 	offsets := []uint32{3, 1 << 24, 1<<31 + 5, math.MaxUint32}
-	b := of(offsets...)
+	b := bitmap.Of(offsets...)
 	require.Equal(t, offsets, slices.Collect(b.All()))
 	require.Equal(t, []uint32{math.MaxUint32, 1<<31 + 5, 1 << 24, 3}, slices.Collect(b.Backward()))
 	require.EqualValues(t, 1<<31+5, pos(b.PosFrom(true, 1<<22)))
 	require.EqualValues(t, 2, b.CountRange(4, -2, bitmap.Bit))
-	require.Equal(t, offsets[2:], slices.Collect(bitmap.And(b, of(9, 1<<31+5, 1<<30, math.MaxUint32)).All()))
-	require.True(t, bitmap.Xor(b, of(3, 1<<24)).Equal(of(offsets[2:]...)))
+	require.Equal(t, offsets[2:], slices.Collect(bitmap.And(b, bitmap.Of(9, 1<<31+5, 1<<30, math.MaxUint32)).All()))
+	require.True(t, bitmap.Xor(b, bitmap.Of(3, 1<<24)).Equal(bitmap.Of(offsets[2:]...)))
 	require.NoError(t, b.Resize(1))
 	requireSame(t, model{0x10}, b)
+}
+
+func TestCountRangeOverManyPages(t *testing.T) {
+	const stride, limit = 9973, 1 << 26
+	var b bitmap.Bitmap
+	for offset := uint32(0); offset < limit; offset += stride {
+		b.SetBit(offset, true)
+	}
+	require.NoError(t, b.Resize(limit/8))
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 1000 {
+		// The ends are often on the edge of a page, or of a group of pages.
+		x, y := rng.Int64N(limit)&-(1<<rng.IntN(26)), rng.Int64N(limit)|(1<<rng.IntN(26)-1)
+		lo, hi := min(x, y), max(x, y)
+		require.Equal(t, hi/stride+1-(lo+stride-1)/stride, b.CountRange(lo, hi, bitmap.Bit))
+	}
+}
+
+func TestManyOperandsOfMixedForms(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var operands []*bitmap.Bitmap
+	want := make([]byte, pageSize+1000)
+	for i := range 30 {
+		data := make([]byte, len(want))
+		for range []int{len(data), 3}[i%12/11] {
+			data[rng.IntN(len(data))] = byte(rng.Uint32())
+		}
+		for at, v := range data {
+			want[at] ^= v
+		}
+		operands = append(operands, fromString(t, string(data)))
+		require.True(t, bytes.Equal(want, bitmap.Xor(operands...).Bytes()))
+		require.Equal(t, fromString(t, string(want)).Count(), bitmap.CountXor(operands...))
+	}
 }
 
 func TestBadOffsets(t *testing.T) {
@@ -93,7 +125,7 @@ func TestBadOffsets(t *testing.T) {
 
 func TestLoops(t *testing.T) {
 	for _, loop := range []func(*bitmap.Bitmap) iter.Seq[uint32]{(*bitmap.Bitmap).All, (*bitmap.Bitmap).Backward} {
-		b, seen := of(1, 2, 70_000, 1<<30), 0
+		b, seen := bitmap.Of(1, 2, 70_000, 1<<30), 0
 		for offset := range loop(b) {
 			b.SetBit(offset, true) // no change
 			b.SetBit(offset, false)
@@ -111,10 +143,15 @@ func TestLoops(t *testing.T) {
 				b.SetBit(2, false)
 			},
 			func(b *bitmap.Bitmap, _ uint32) { _, _ = b.WriteStringAt("\x0c", 0) },
+			func(b *bitmap.Bitmap, current uint32) { // clears the current bit, and moves another
+				if b.Count() == 3 {
+					_, _ = b.WriteAt([]byte{0x51 &^ (0x80 >> current)}, 0)
+				}
+			},
 			func(b *bitmap.Bitmap, _ uint32) { b.Clear() },
 		} {
 			require.PanicsWithValue(t, "bitmap: changed during a loop, other than by clearing the current bit", func() {
-				b := of(1, 2, 3)
+				b := bitmap.Of(1, 2, 3)
 				for offset := range loop(b) {
 					change(b, offset)
 				}
@@ -124,7 +161,7 @@ func TestLoops(t *testing.T) {
 }
 
 func TestReadsDoNotAllocate(t *testing.T) {
-	b, sum := of(1, 2, 70_000, 1<<30), uint32(0)
+	b, sum := bitmap.Of(1, 2, 70_000, 1<<30), uint32(0)
 	require.Zero(t, testing.AllocsPerRun(10, func() {
 		for offset := range b.All() {
 			sum += offset
@@ -163,7 +200,7 @@ func liveHeap() int {
 }
 
 func TestMemory(t *testing.T) {
-	require.Less(t, of(math.MaxUint32).Footprint(), 32<<10)
+	require.Less(t, bitmap.Of(math.MaxUint32).Footprint(), 32<<10)
 	require.LessOrEqual(t, fromString(t, "ten bytes!").Footprint(), 112)
 
 	for _, limit := range []uint32{1 << 24, math.MaxUint32} {

@@ -16,8 +16,8 @@ func (b *Bitmap) MarshalBinary() ([]byte, error) {
 	return codec.Marshal(encodingName, b.store().Encode), nil
 }
 
-// UnmarshalBinary replaces b with what MarshalBinary wrote. On an error, b is
-// unchanged.
+// UnmarshalBinary replaces b with what MarshalBinary wrote. An error changes
+// nothing; damaged data is [ErrCorrupt].
 func (b *Bitmap) UnmarshalBinary(data []byte) error {
 	var loaded pages.Store
 	if err := codec.Unmarshal(data, encodingName, loaded.Decode); err != nil {

@@ -30,9 +30,9 @@ func seal(body []byte) []byte {
 }
 
 func TestStoredFormat(t *testing.T) {
-	require.Equal(t, "\x00\x00", string(body(of())))
-	require.Equal(t, "\x1a\x01\x02\x40\x40\x18\x01\x80\x00", string(body(of(1, 9, 200))))
-	require.Len(t, body(of(math.MaxUint32)), 13)
+	require.Equal(t, "\x00\x00", string(body(bitmap.Of())))
+	require.Equal(t, "\x1a\x01\x02\x40\x40\x18\x01\x80\x00", string(body(bitmap.Of(1, 9, 200))))
+	require.Len(t, body(bitmap.Of(math.MaxUint32)), 13)
 }
 
 func TestEncodingStreams(t *testing.T) {
@@ -57,7 +57,7 @@ func TestEncodingStreams(t *testing.T) {
 }
 
 func TestFailedLoadsChangeNothing(t *testing.T) {
-	b := of(7)
+	b := bitmap.Of(7)
 	for _, bad := range []string{"", "\x01", "\x01\x01\x02ab\x00", "\x01\x03\x01a\x00", "\x01\x01\x00\x00", "\x01\x01\x01a", "\xff\xff\xff\xff\x0f\x00"} {
 		require.ErrorIs(t, b.UnmarshalBinary(seal([]byte(bad))), bitmap.ErrCorrupt, "%q", bad)
 	}
@@ -66,7 +66,7 @@ func TestFailedLoadsChangeNothing(t *testing.T) {
 	}
 	require.Error(t, json.Unmarshal([]byte(`[1]`), b))
 	require.NoError(t, b.UnmarshalJSON([]byte(`null`)))
-	require.True(t, b.Equal(of(7)))
+	require.True(t, b.Equal(bitmap.Of(7)))
 }
 
 func TestFieldHeldByValue(t *testing.T) {
@@ -85,9 +85,9 @@ func TestFieldHeldByValue(t *testing.T) {
 }
 
 func FuzzUnmarshalBinary(f *testing.F) {
-	f.Add(body(of(1, 9, 200, 70_000)))
-	f.Add(body(of(math.MaxUint32)))
-	f.Add(body(bitmap.Not(of(2000))))
+	f.Add(body(bitmap.Of(1, 9, 200, 70_000)))
+	f.Add(body(bitmap.Of(math.MaxUint32)))
+	f.Add(body(bitmap.Not(bitmap.Of(2000))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var b, again bitmap.Bitmap
 		if b.UnmarshalBinary(seal(data)) != nil {

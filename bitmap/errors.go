@@ -19,6 +19,6 @@ var (
 	// ErrOverflow reports a value that does not fit its field, under Fail.
 	ErrOverflow = errors.New("bitmap: value does not fit the bit field")
 
-	// ErrCorrupt reports damaged input to UnmarshalBinary.
+	// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
 	ErrCorrupt = codec.ErrCorrupt
 )

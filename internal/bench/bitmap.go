@@ -156,17 +156,31 @@ func benchBitmapWeek(t *measure.Table, size int) {
 // benchBitmapScattered spreads a few bits over all 2^32 offsets.
 func benchBitmapScattered(t *measure.Table) {
 	for _, offsets := range [][]uint32{{math.MaxUint32}, bitmapOffsets(100_000, math.MaxUint32)} {
+		benchBitmapScatteredLoop(t, offsets)
 		row := measure.Row{Operation: "memory, scattered bits", Size: len(offsets)}
 		if !t.Wants(row) {
 			continue
 		}
-		ours := measure.Heap(func() *bitmap.Bitmap {
-			b := new(bitmap.Bitmap)
-			for _, offset := range offsets {
-				b.SetBit(offset, true)
-			}
-			return b
-		})
+		ours := measure.Heap(func() *bitmap.Bitmap { return bitmap.Of(offsets...) })
 		t.Compare(row, "B", ours, measure.Result{Name: "roaring", Cost: measure.Heap(func() *roaring.Bitmap { return roaring.BitmapOf(offsets...) })})
 	}
+}
+
+func benchBitmapScatteredLoop(t *measure.Table, offsets []uint32) {
+	row := measure.Row{Operation: "iterate, scattered bits", Size: len(offsets)}
+	if len(offsets) == 1 || !t.Wants(row) {
+		return
+	}
+	ours, theirs := bitmap.Of(offsets...), roaring.BitmapOf(offsets...)
+	t.Time(row, measure.Contender{Run: func() int {
+		for offset := range ours.All() {
+			sink += int(offset)
+		}
+		return 1
+	}}, measure.Contender{Name: "roaring", Run: func() int {
+		for offset := range roaring.Values(theirs) {
+			sink += int(offset)
+		}
+		return 1
+	}})
 }

@@ -58,7 +58,7 @@ func (s *Store) writePage(n, at int, src []byte) {
 	if vector.Span(src, 0) == len(src) && p.skip(0, at, end) == end {
 		return
 	}
-	s.edits++
+	s.edits += manyEdits // even if the count drops by one, bits may have moved
 	s.edit(n, func(p *page, mark cow.Mark) { p.write(at, src, mark) })
 }
 

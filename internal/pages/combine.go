@@ -24,20 +24,12 @@ const (
 // the longest.
 func Combine(op Op, sources []*Store) *Store {
 	result := &Store{contents: contents{length: int32(longest(sources))}}
-	combine(op, sources, func(n int, data []byte) {
-		var made page
-		if made.fill(data, result.owner.Mark()); made.ones > 0 {
-			result.edit(n, func(p *page, _ cow.Mark) { *p = made })
-		}
-	})
+	combine(op, sources, result)
 	return result
 }
 
 // CountCombined returns the number of set bits in what Combine would build.
-func CountCombined(op Op, sources []*Store) (count int64) {
-	combine(op, sources, func(_ int, data []byte) { count += int64(vector.Ones(data)) })
-	return count
-}
+func CountCombined(op Op, sources []*Store) int64 { return combine(op, sources, nil) }
 
 func longest(sources []*Store) (length int) {
 	for _, s := range sources {
@@ -47,23 +39,35 @@ func longest(sources []*Store) (length int) {
 }
 
 // combine works out one page of the result at a time, so that each source is
-// read once and the rest stays in the first-level cache. It emits the pages that
-// may have a set bit; data is only lent.
-func combine(op Op, sources []*Store, emit func(n int, data []byte)) {
+// read once and the rest stays in the first-level cache. It stores the pages in
+// result or, if that is nil, counts their bits.
+func combine(op Op, sources []*Store, result *Store) (count int64) {
 	length := longest(sources)
 	words := func(n int) int { return (n + 7) &^ 7 }
 	buffers := 2
 	if op == One {
 		buffers = 3
 	}
-	scratch := make([]byte, buffers*words(min(length, pageSize)))
+	scratch := make([]byte, 3<<10) // short strings need no allocation
+	if size := buffers * words(min(length, pageSize)); size > len(scratch) {
+		scratch = make([]byte, size)
+	}
 	end := pagesIn(length)
 	for n := nextCandidate(op, sources, 0, end); n < end; n = nextCandidate(op, sources, n+1, end) {
 		size := min(pageSize, length-n*pageSize)
 		width := words(size)
 		w := workspace{uint(n), scratch[:width], scratch[width : 2*width], scratch[2*width : buffers*width]}
-		emit(n, w.apply(op, sources)[:size])
+		data := w.apply(op, sources)[:size]
+		if result == nil {
+			count += int64(vector.Ones(data))
+			continue
+		}
+		var made page
+		if made.fill(data, result.owner.Mark()); made.ones > 0 {
+			result.edit(n, func(p *page, _ cow.Mark) { *p = made })
+		}
 	}
+	return count
 }
 
 // nextCandidate returns the first page in [n, end) where the result may have a
@@ -129,21 +133,30 @@ func (w *workspace) view(s *Store) []byte { return s.page(w.page).view(w.operand
 
 // fold combines the sources' pages. It passes over empty ones, which And never
 // meets and which make no difference to the rest.
-func (w *workspace) fold(op vector.Op, sources []*Store) (folded []byte) {
+func (w *workspace) fold(op vector.Op, sources []*Store) []byte {
+	var batch [8][]byte // the first is the result so far
+	n := 0
 	for _, s := range sources {
 		switch p := s.page(w.page); {
 		case p.ones == 0:
-		case folded == nil:
-			folded = p.view(w.result)
+		case n == 0:
+			batch[0], n = p.view(w.result), 1
 		default:
-			vector.Apply(op, w.result, folded, p.view(w.operand))
-			folded = w.result
+			batch[n] = p.view(w.operand)
+			if n++; n == len(batch) || !p.holds(len(w.operand)) { // w.operand is then taken
+				vector.Apply(op, w.result, batch[:n]...)
+				batch[0], n = w.result, 1
+			}
 		}
 	}
-	if folded == nil {
+	switch n {
+	case 0:
 		return zeros[:len(w.result)]
+	case 1:
+		return batch[0]
 	}
-	return folded
+	vector.Apply(op, w.result, batch[:n]...)
+	return w.result
 }
 
 func (w *workspace) exactlyOne(sources []*Store) []byte {

@@ -72,9 +72,12 @@ func (p *page) read(dst []byte, at int) {
 	}
 }
 
+// holds reports whether data starts with the page's first n bytes.
+func (p *page) holds(n int) bool { return p.dense && n <= len(p.data) }
+
 // view returns the first len(scratch) bytes, in scratch only if it must.
 func (p *page) view(scratch []byte) []byte {
-	if p.dense && len(p.data) >= len(scratch) {
+	if p.holds(len(scratch)) {
 		return p.data[:len(scratch)]
 	}
 	p.read(scratch, 0)
@@ -86,6 +89,8 @@ func (p *page) count(lo, hi int) (n int) {
 	switch {
 	case hi-lo == pageSize:
 		return int(p.ones)
+	case p.dense && len(p.prefix(lo, hi)) > len(p.data)/2: // the rest is quicker to count
+		return int(p.ones) - vector.Ones(p.prefix(0, lo)) - vector.Ones(p.prefix(hi, pageSize))
 	case p.dense:
 		return vector.Ones(p.prefix(lo, hi))
 	}

@@ -49,8 +49,11 @@ type contents struct {
 	ones   int64
 	length int32
 	heap   int32  // bytes held by the groups' page tables and the pages' data
-	edits  uint32 // lets a loop notice a write
+	edits  uint32 // with ones, lets a loop notice a write
 }
+
+// manyEdits is more than the one edit that a loop forgives.
+const manyEdits = 2
 
 type group struct {
 	pages []page
@@ -84,7 +87,7 @@ func (s *Store) Clone() *Store {
 func (s *Store) Take(from *Store) {
 	edits := s.edits
 	s.contents = from.contents
-	s.edits = edits + 2 // more than the one edit that a loop forgives
+	s.edits = edits + manyEdits
 }
 
 // Clear empties s.
@@ -92,12 +95,16 @@ func (s *Store) Clear() { s.contents = contents{edits: s.edits + 1} }
 
 // page returns page n, for reading.
 func (s *Store) page(n uint) *page {
-	if g := n / groupSize; g < uint(len(s.groups)) {
-		if pages := s.groups[g].pages; n%groupSize < uint(len(pages)) {
-			return &pages[n%groupSize]
-		}
+	var pages []page
+	if g := n / groupSize; len(s.groups) == 1 { // then its load need not wait for n
+		pages = s.groups[0].pages
+	} else if g < uint(len(s.groups)) {
+		pages, n = s.groups[g].pages, n%groupSize
 	} else if n == 0 {
 		return &s.only
+	}
+	if n < uint(len(pages)) {
+		return &pages[n]
 	}
 	return &blank
 }

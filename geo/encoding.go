@@ -2,7 +2,6 @@ package geo
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -39,20 +38,23 @@ func (c contents[M]) MarshalJSON() ([]byte, error) {
 // describes. An error, or null, changes nothing.
 func (g *Index[M]) UnmarshalJSON(data []byte) error {
 	var entries []jsonEntry[M]
-	if err := json.Unmarshal(data, &entries); err != nil || entries == nil {
-		return err
+	if err := json.Unmarshal(data, &entries); err != nil {
+		return fmt.Errorf("geo: %w", err)
+	}
+	if entries == nil {
+		return nil
 	}
 	loaded := Over((*zset.Set[M, float64])(g.tree().Blank()))
 	for _, e := range entries {
 		if e.Member == nil || e.Lon == nil || e.Lat == nil {
-			return errors.New(`geo: each JSON entry needs a "member", a "lon" and a "lat"`)
+			return fmt.Errorf(`geo: %w: each JSON entry needs a "member", a "lon" and a "lat"`, ErrCorrupt)
 		}
 		added, err := loaded.Add(*e.Member, Point{*e.Lon, *e.Lat})
 		if err != nil {
 			return err
 		}
 		if !added {
-			return fmt.Errorf("geo: member %#v comes twice in the JSON", *e.Member)
+			return fmt.Errorf("geo: %w: member %#v comes twice in the JSON", ErrCorrupt, *e.Member)
 		}
 	}
 	(*ranktree.Tree[M, float64])(g.Set()).Adopt(loaded.tree())

@@ -15,6 +15,6 @@ var (
 	ErrNoMember = errors.New("geo: no such member")
 	// ErrUnit reports a unit that [ParseUnit] does not know.
 	ErrUnit = errors.New("geo: unknown unit")
-	// ErrCorrupt reports bytes that MarshalBinary did not write.
+	// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
 	ErrCorrupt = codec.ErrCorrupt
 )

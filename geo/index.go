@@ -50,6 +50,9 @@ func (g *Index[M]) Set() *zset.Set[M, float64] {
 // twice, its last point counts.
 func Collect[M zset.Member](seq iter.Seq2[M, Point]) (*Index[M], error) {
 	g := new(Index[M])
+	if seq == nil {
+		return g, nil
+	}
 	for member, p := range seq {
 		if _, err := g.Add(member, p); err != nil {
 			return nil, err
@@ -82,6 +85,9 @@ func (g *Index[M]) AddIf(member M, p Point, condition zset.Condition) (zset.Outc
 // new. It reads seq to its end first, so an invalid point changes nothing. It
 // is GEOADD with several members.
 func (g *Index[M]) AddAll(seq iter.Seq2[M, Point]) (added int, err error) {
+	if seq == nil {
+		return 0, nil
+	}
 	var entries []zset.Entry[M, float64]
 	for member, p := range seq {
 		score, err := p.Score()

@@ -6,10 +6,13 @@ import (
 	"github.com/kermes/kermes/internal/glob"
 )
 
-// All yields every key with its value, like HGETALL.
+// All yields every key with its value. It is HGETALL.
 func (m *Map[K, V]) All() iter.Seq2[K, V] { return m.table().All() }
 
-// Keys yields every key in the order of [Map.All], like HKEYS.
+// Backward is [Map.All] in reverse.
+func (m *Map[K, V]) Backward() iter.Seq2[K, V] { return m.table().Backward() }
+
+// Keys yields every key in the order of [Map.All]. It is HKEYS.
 func (m *Map[K, V]) Keys() iter.Seq[K] {
 	return func(yield func(K) bool) {
 		for key := range m.All() {
@@ -20,7 +23,7 @@ func (m *Map[K, V]) Keys() iter.Seq[K] {
 	}
 }
 
-// Values yields every value in the order of [Map.All], like HVALS.
+// Values yields every value in the order of [Map.All]. It is HVALS.
 func (m *Map[K, V]) Values() iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for _, value := range m.All() {
@@ -31,7 +34,7 @@ func (m *Map[K, V]) Values() iter.Seq[V] {
 	}
 }
 
-// Match yields the entries whose keys match a Redis glob pattern, in O(n), like
+// Match yields the entries whose keys match a Redis glob pattern, in O(n). It is
 // HSCAN with MATCH. A pattern has *, ?, [abc], [^a-c] and \ escapes.
 func Match[K ~string, V any](m *Map[K, V], pattern string) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
@@ -44,7 +47,7 @@ func Match[K ~string, V any](m *Map[K, V], pattern string) iter.Seq2[K, V] {
 }
 
 // Scan visits count entries (at least one) in O(count) and returns the cursor
-// for the next call, like HSCAN. Start at 0, and stop when it returns 0. As in
+// for the next call. It is HSCAN. Start at 0, and stop when it returns 0. As in
 // Redis, the first call visits the whole of a map of up to 512 entries.
 //
 // The map may change in any way between calls: a key that is present from the

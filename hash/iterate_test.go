@@ -39,7 +39,7 @@ func TestLoopSeesValuesSetAfterAClone(t *testing.T) {
 }
 
 func TestOtherChangesInALoopPanic(t *testing.T) {
-	const message = "kermes: a hash or set changed during a loop over it; only the current element may be deleted"
+	const message = "hash or set: changed during a loop, other than by deleting the current element"
 	for _, n := range sizes[2:] {
 		for name, change := range map[string]func(m *hash.Map[int, int], key int){
 			"add":            func(m *hash.Map[int, int], _ int) { m.Set(-1, 0) },
@@ -107,8 +107,8 @@ func TestRandomPicksAreUniform(t *testing.T) {
 	m.DeleteFunc(func(key, _ int) bool { return key%10 > 0 })
 	random, sampled, chosen := map[int]int{}, map[int]int{}, map[int]int{}
 	for range n * each {
-		key, _, _ := m.Random(rng)
-		random[key]++
+		entry, _ := m.Random(rng)
+		random[entry.Key]++
 	}
 	for range n * each / 5 {
 		for _, entry := range m.Sample(5, rng) {
@@ -128,7 +128,7 @@ func TestRandomPicksAreUniform(t *testing.T) {
 
 func TestEmptyInputs(t *testing.T) {
 	m := hash.Collect[int, int](nil)
-	_, _, ok := m.Random(nil)
+	_, ok := m.Random(nil)
 	require.False(t, ok)
 	require.Empty(t, m.Sample(3, nil))
 	require.Empty(t, maps.Collect(m.Choices(math.MaxInt, nil)))

@@ -16,8 +16,8 @@ type Map[K comparable, V any] table.Table[K, V]
 
 // Entry is a key with its value.
 type Entry[K comparable, V any] struct {
-	Key   K
-	Value V
+	Key   K `json:"key"`
+	Value V `json:"value"`
 }
 
 func (m *Map[K, V]) table() *table.Table[K, V] { return (*table.Table[K, V])(m) }
@@ -33,10 +33,10 @@ func Collect[K comparable, V any](seq iter.Seq2[K, V]) *Map[K, V] {
 	return m
 }
 
-// Len returns the number of entries in O(1), like HLEN.
+// Len returns the number of entries in O(1). It is HLEN.
 func (m *Map[K, V]) Len() int { return m.table().Len() }
 
-// Get returns the value of key in O(1), like HGET.
+// Get returns the value of key in O(1). It is HGET.
 func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 	t := m.table()
 	if entry, _ := t.LookupHashed(t.Hash(key), key); entry != nil {
@@ -45,21 +45,21 @@ func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 	return value, false
 }
 
-// Contains reports whether key is present in O(1), like HEXISTS.
+// Contains reports whether key is present in O(1). It is HEXISTS.
 func (m *Map[K, V]) Contains(key K) bool {
 	t := m.table()
 	entry, _ := t.LookupHashed(t.Hash(key), key)
 	return entry != nil
 }
 
-// Set gives key a value in O(1) and reports whether key is new, like HSET.
+// Set gives key a value in O(1) and reports whether key is new. It is HSET.
 func (m *Map[K, V]) Set(key K, value V) (added bool) {
 	slot, added := m.table().Slot(key)
 	*slot = value
 	return added
 }
 
-// SetIfAbsent is [Map.Set], but leaves a present key alone, like HSETNX.
+// SetIfAbsent is [Map.Set], but leaves a present key alone. It is HSETNX.
 func (m *Map[K, V]) SetIfAbsent(key K, value V) (added bool) {
 	pos, added := m.table().Put(key)
 	if added {
@@ -68,8 +68,7 @@ func (m *Map[K, V]) SetIfAbsent(key K, value V) (added bool) {
 	return added
 }
 
-// SetAll sets each pair in seq, and returns how many keys were new. A nil seq
-// is empty.
+// SetAll sets each pair in seq, and returns how many keys were new.
 func (m *Map[K, V]) SetAll(seq iter.Seq2[K, V]) (added int) {
 	if seq == nil {
 		return 0
@@ -82,15 +81,15 @@ func (m *Map[K, V]) SetAll(seq iter.Seq2[K, V]) (added int) {
 	return added
 }
 
-// Delete removes key and reports whether it was present, like HDEL. It takes
-// O(1), except that a map of up to 512 entries moves the later ones down to
-// keep their order.
+// Delete removes key and reports whether it was present. It is HDEL. It takes
+// O(1), except that a map of up to 512 entries moves the later ones down to keep
+// their order.
 func (m *Map[K, V]) Delete(key K) bool {
 	_, ok := m.table().Delete(key)
 	return ok
 }
 
-// Take is [Map.Delete], but also returns the value, like HGETDEL.
+// Take is [Map.Delete], but also returns the value. It is HGETDEL.
 func (m *Map[K, V]) Take(key K) (value V, ok bool) { return m.table().Delete(key) }
 
 // DeleteFunc removes the entries for which del returns true, in O(n), and

@@ -7,30 +7,33 @@ import (
 	"github.com/kermes/kermes/internal/pick"
 )
 
-// Random returns a uniformly random entry in O(1), like HRANDFIELD. A nil rng
+// Random returns a uniformly random entry in O(1). It is HRANDFIELD. A nil rng
 // stands for the global generator, here and in [Map.Sample] and [Map.Choices].
-func (m *Map[K, V]) Random(rng *rand.Rand) (key K, value V, ok bool) {
+func (m *Map[K, V]) Random(rng *rand.Rand) (entry Entry[K, V], ok bool) {
 	if m.Len() == 0 {
-		return key, value, false
+		return entry, false
 	}
-	entry := m.table().At(pick.One(m.Len(), rng))
-	return entry.Key, entry.Value, true
+	return m.at(pick.One(m.Len(), rng)), true
 }
 
-// Sample returns n different entries, or all if there are no more, uniformly
-// and in random order. It takes O(n), like HRANDFIELD with a positive count.
+func (m *Map[K, V]) at(pos int) Entry[K, V] {
+	entry := m.table().At(pos)
+	return Entry[K, V]{entry.Key, entry.Value}
+}
+
+// Sample returns n different entries, or all if there are no more, uniformly and
+// in random order. It takes O(n). It is HRANDFIELD with a positive count.
 func (m *Map[K, V]) Sample(n int, rng *rand.Rand) []Entry[K, V] {
 	positions := pick.Distinct(n, m.Len(), rng)
 	sample := make([]Entry[K, V], len(positions))
 	for i, pos := range positions {
-		entry := m.table().At(pos)
-		sample[i] = Entry[K, V]{entry.Key, entry.Value}
+		sample[i] = m.at(pos)
 	}
 	return sample
 }
 
-// Choices yields n uniformly random entries, which may repeat, each in O(1),
-// like HRANDFIELD with a negative count. An empty map yields none.
+// Choices yields n uniformly random entries, which may repeat, each in O(1). It
+// is HRANDFIELD with a negative count. An empty map yields none.
 func (m *Map[K, V]) Choices(n int, rng *rand.Rand) iter.Seq2[K, V] {
 	return m.table().Choices(n, rng)
 }

@@ -2,19 +2,23 @@ package list
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/kermes/kermes/internal/codec"
 	"github.com/kermes/kermes/internal/tiered"
 )
 
-const formatName = "list"
+const encodingName = "list"
 
 // UnmarshalJSON replaces the elements with those of a JSON array. An error, or
 // null, changes nothing.
 func (l *List[T]) UnmarshalJSON(data []byte) error {
 	var values []T
-	if err := json.Unmarshal(data, &values); err != nil || values == nil {
-		return err
+	if err := json.Unmarshal(data, &values); err != nil {
+		return fmt.Errorf("list: %w", err)
+	}
+	if values == nil {
+		return nil
 	}
 	l.vector().Replace(Of(values...).vector())
 	return nil
@@ -25,9 +29,9 @@ func (l *List[T]) UnmarshalJSON(data []byte) error {
 func (l *List[T]) MarshalBinary() ([]byte, error) {
 	element, err := codec.ElementOf[T]()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list: %w", err)
 	}
-	return codec.Marshal(formatName, func(w *codec.Writer) { l.vector().Encode(w, element) }, element.Class), nil
+	return codec.Marshal(encodingName, func(w *codec.Writer) { l.vector().Encode(w, element) }, element.Class), nil
 }
 
 // UnmarshalBinary replaces the elements with those that [List.MarshalBinary]
@@ -35,10 +39,10 @@ func (l *List[T]) MarshalBinary() ([]byte, error) {
 func (l *List[T]) UnmarshalBinary(data []byte) error {
 	element, err := codec.ElementOf[T]()
 	if err != nil {
-		return err
+		return fmt.Errorf("list: %w", err)
 	}
 	var loaded tiered.Vector[T]
-	if err := codec.Unmarshal(data, formatName, func(r *codec.Reader) { loaded.Decode(r, element) }, element.Class); err != nil {
+	if err := codec.Unmarshal(data, encodingName, func(r *codec.Reader) { loaded.Decode(r, element) }, element.Class); err != nil {
 		return err
 	}
 	l.vector().Replace(&loaded)

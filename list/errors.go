@@ -10,6 +10,6 @@ var (
 	// ErrLimit reports a capped push whose limit is zero or less.
 	ErrLimit = errors.New("list: the limit must be at least 1")
 
-	// ErrCorrupt reports bytes that MarshalBinary did not write.
+	// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
 	ErrCorrupt = codec.ErrCorrupt
 )

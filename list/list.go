@@ -61,14 +61,20 @@ func (l *List[T]) Back() (T, bool) { return l.At(-1) }
 // PushFrontAll pushes each value of seq to the front in turn, so the last of
 // them ends up first. It is LPUSH with several elements.
 func (l *List[T]) PushFrontAll(seq iter.Seq[T]) {
+	if seq == nil {
+		return
+	}
 	for value := range seq {
 		l.PushFront(value)
 	}
 }
 
 // PushBackAll pushes each value of seq to the back in turn. It is RPUSH with
-// several elements.
+// several elements. To append l to itself, pass the values of its [List.Clone].
 func (l *List[T]) PushBackAll(seq iter.Seq[T]) {
+	if seq == nil {
+		return
+	}
 	for value := range seq {
 		l.PushBack(value)
 	}

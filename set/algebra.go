@@ -7,7 +7,7 @@ import (
 	"github.com/kermes/kermes/internal/table"
 )
 
-// Union returns a new set of the members of any of the sets, like SUNION. It
+// Union returns a new set of the members of any of the sets. It is SUNION. It
 // clones the first and takes O(total size) of the rest. Here and in the rest of
 // the algebra, a nil set is empty.
 func Union[T comparable](sets ...*Set[T]) *Set[T] {
@@ -21,7 +21,7 @@ func Union[T comparable](sets ...*Set[T]) *Set[T] {
 	return union
 }
 
-// Intersection returns a new set of the members common to all the sets, like
+// Intersection returns a new set of the members common to all the sets. It is
 // SINTER. It takes O(size of the smallest × number of sets). With no sets the
 // result is empty.
 func Intersection[T comparable](sets ...*Set[T]) *Set[T] {
@@ -30,8 +30,8 @@ func Intersection[T comparable](sets ...*Set[T]) *Set[T] {
 	return common
 }
 
-// IntersectionLen returns the size of the [Intersection] without building it,
-// like SINTERCARD. If limit is positive, it stops counting there.
+// IntersectionLen returns the size of the [Intersection] without building it. It
+// is SINTERCARD. If limit is positive, it stops counting there.
 func IntersectionLen[T comparable](limit int, sets ...*Set[T]) (n int) {
 	intersect(sets, func(T) bool {
 		n++
@@ -41,7 +41,7 @@ func IntersectionLen[T comparable](limit int, sets ...*Set[T]) (n int) {
 }
 
 // Difference returns a new set of the members of the first set that are in none
-// of the others, like SDIFF. It takes O(size of the first × number of sets) or
+// of the others. It is SDIFF. It takes O(size of the first × number of sets) or
 // O(total size of the others), whichever is less.
 func Difference[T comparable](sets ...*Set[T]) *Set[T] {
 	if len(sets) == 0 {
@@ -166,7 +166,8 @@ func allHave[T comparable](sets []*Set[T], member T) bool {
 	return !slices.ContainsFunc(sets, func(s *Set[T]) bool { return !s.Contains(member) })
 }
 
-// changes returns a count that every addition to or deletion from the sets raises by one.
+// changes returns a count that every addition to or deletion from the sets
+// raises by one.
 func changes[T comparable](sets []*Set[T]) (total uint32) {
 	for _, s := range sets {
 		if s != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/kermes/kermes/internal/table"
 )
 
-// All yields every member, like SMEMBERS.
+// All yields every member. It is SMEMBERS.
 func (s *Set[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for member := range s.table().All() {
@@ -18,7 +18,18 @@ func (s *Set[T]) All() iter.Seq[T] {
 	}
 }
 
-// Match yields the members that match a Redis glob pattern, in O(n), like SSCAN
+// Backward is [Set.All] in reverse.
+func (s *Set[T]) Backward() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for member := range s.table().Backward() {
+			if !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+// Match yields the members that match a Redis glob pattern, in O(n). It is SSCAN
 // with MATCH. A pattern has *, ?, [abc], [^a-c] and \ escapes.
 func Match[T ~string](s *Set[T], pattern string) iter.Seq[T] {
 	return func(yield func(T) bool) {
@@ -31,7 +42,7 @@ func Match[T ~string](s *Set[T], pattern string) iter.Seq[T] {
 }
 
 // Scan visits count members (at least one) in O(count) and returns the cursor
-// for the next call, like SSCAN. Start at 0, and stop when it returns 0. As in
+// for the next call. It is SSCAN. Start at 0, and stop when it returns 0. As in
 // Redis, the first call visits the whole of a set of up to 128 members.
 //
 // The set may change in any way between calls: a member that is present from

@@ -7,8 +7,8 @@ import (
 	"github.com/kermes/kermes/internal/streamlog"
 )
 
-// Ack acknowledges entries and returns how many were pending, in O(log n) each,
-// like XACK.
+// Ack acknowledges entries and returns how many were pending, in O(log n) each.
+// It is XACK.
 func (g Group[T]) Ack(ids ...ID) (acked int, err error) {
 	l, group, err := g.edit()
 	if err != nil {
@@ -22,10 +22,13 @@ func (g Group[T]) Ack(ids ...ID) (acked int, err error) {
 	return acked, nil
 }
 
-// AckDelete acknowledges an entry and deletes it under a policy, like XACKDEL.
+// AckDelete acknowledges an entry and deletes it under a policy. It is XACKDEL.
 // If the entry is not pending in this group, it does nothing and returns
 // [NotFound]. It costs O(log n) for each group.
 func (g Group[T]) AckDelete(id ID, policy RefPolicy) (Outcome, error) {
+	if err := policy.check(); err != nil {
+		return NotFound, err
+	}
 	if acked, err := g.Ack(id); acked == 0 {
 		return NotFound, err
 	}
@@ -58,7 +61,7 @@ type NackOptions struct {
 	Force bool
 }
 
-// Nack releases pending entries and returns how many, in O(log n) each, like
+// Nack releases pending entries and returns how many, in O(log n) each. It is
 // XNACK. They stay pending but belong to no consumer, and count as idle since
 // 1970, so that a claim can take them at once.
 func (g Group[T]) Nack(mode NackMode, ids ...ID) (released int, err error) {

@@ -39,7 +39,7 @@ type AddOptions struct {
 	BlockSize int
 }
 
-// Add appends an entry with an ID made from the system clock, in O(1), like
+// Add appends an entry with an ID made from the system clock, in O(1). It is
 // XADD with "*". IDs ascend even if the clock goes back. The only error is
 // [ErrIDExhausted].
 func (s *Stream[T]) Add(value T) (ID, error) { return s.AddAt(time.Now(), value) }
@@ -55,7 +55,7 @@ func (s *Stream[T]) AddAt(now time.Time, value T) (ID, error) {
 	return id, nil
 }
 
-// AddID appends an entry with the given ID, in O(1), like XADD. The ID must be
+// AddID appends an entry with the given ID, in O(1). It is XADD. The ID must be
 // above [Stream.LastID].
 func (s *Stream[T]) AddID(id ID, value T) error {
 	if !s.log().Append(id.raw(), value, defaultBlockSize) {
@@ -75,6 +75,9 @@ func (s *Stream[T]) AddAll(entries iter.Seq2[ID, T]) error {
 }
 
 func (s *Stream[T]) addEach(entries iter.Seq2[ID, T]) error {
+	if entries == nil {
+		return nil
+	}
 	for id, value := range entries {
 		if err := s.AddID(id, value); err != nil {
 			return fmt.Errorf("%w: %v", err, id)

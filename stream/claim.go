@@ -31,7 +31,7 @@ type ClaimOptions struct {
 }
 
 // Claim gives the consumer those of the pending entries that have been idle for
-// at least minIdle, and returns them, in O(log n) each, like XCLAIM. An entry
+// at least minIdle, and returns them, in O(log n) each. It is XCLAIM. An entry
 // that has left the stream stops being pending, and is not returned.
 func (g Group[T]) Claim(consumer string, minIdle time.Duration, ids ...ID) ([]Delivery[T], error) {
 	return g.ClaimWith(consumer, ClaimOptions{MinIdle: minIdle}, ids...)
@@ -101,7 +101,7 @@ type Claimed[T any] struct {
 }
 
 // AutoClaim goes through the pending entries in ID order and gives the idle ones
-// to the consumer, like XAUTOCLAIM. It looks at no more than ten times Count of
+// to the consumer. It is XAUTOCLAIM. It looks at no more than ten times Count of
 // them, in O(log n) each.
 func (g Group[T]) AutoClaim(consumer string, opts AutoClaimOptions) (out Claimed[T], err error) {
 	count, err := limitOf(cmp.Or(opts.Count, 100))

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/kermes/kermes/internal/streamlog"
@@ -19,6 +20,13 @@ const (
 	// it, like ACKED.
 	OnlyAcked
 )
+
+func (p RefPolicy) check() error {
+	if p > OnlyAcked {
+		return fmt.Errorf("%w: no such RefPolicy", ErrInvalidOption)
+	}
+	return nil
+}
 
 // Outcome is what became of an entry that was to be deleted. The values are
 // those of Redis's replies.
@@ -44,7 +52,7 @@ func (o Outcome) String() string {
 	return "Outcome(" + strconv.Itoa(int(o)) + ")"
 }
 
-// Delete removes an entry and reports whether it existed, in O(log n), like
+// Delete removes an entry and reports whether it existed, in O(log n). It is
 // XDEL. It stays pending wherever it is.
 func (s *Stream[T]) Delete(id ID) bool {
 	l := s.log()
@@ -58,8 +66,9 @@ func (s *Stream[T]) Delete(id ID) bool {
 	return true
 }
 
-// DeleteWith removes an entry under a policy, in O(log n) for each group, like
-// XDELEX. The policy applies even if the entry itself is gone.
+// DeleteWith removes an entry under a policy, in O(log n) for each group. It is
+// XDELEX. The policy applies even if the entry itself is gone. An unknown policy
+// counts as [OnlyAcked], which removes the least.
 func (s *Stream[T]) DeleteWith(id ID, policy RefPolicy) Outcome {
 	switch {
 	case !s.dereference(id.raw(), policy):
@@ -81,7 +90,7 @@ func (s *Stream[T]) DeleteFunc(del func(ID, T) bool) (deleted int) {
 	return deleted
 }
 
-// Clear removes every entry, like XTRIM MAXLEN 0. The last ID and the groups
+// Clear removes every entry. It is XTRIM MAXLEN 0. The last ID and the groups
 // stay, so that no ID is used twice.
 func (s *Stream[T]) Clear() { s.trim(MaxLen(0)) }
 

@@ -8,12 +8,17 @@ import (
 	"github.com/kermes/kermes/internal/streamlog"
 )
 
+const encodingName = "stream"
+
 // UnmarshalJSON replaces the whole stream, groups included, with the entries of
 // an array like [{"id":"1-0","value":"a"}]. An error or null changes nothing.
 func (s *Stream[T]) UnmarshalJSON(data []byte) error {
 	var entries []Entry[T]
-	if err := json.Unmarshal(data, &entries); err != nil || entries == nil {
-		return err
+	if err := json.Unmarshal(data, &entries); err != nil {
+		return fmt.Errorf("stream: %w", err)
+	}
+	if entries == nil {
+		return nil
 	}
 	var loaded Stream[T]
 	for _, e := range entries {
@@ -33,18 +38,18 @@ func (s *Stream[T]) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("stream: %w", err)
 	}
-	return codec.Marshal("stream", func(w *codec.Writer) { s.log().Encode(w, element) }, element.Class), nil
+	return codec.Marshal(encodingName, func(w *codec.Writer) { s.log().Encode(w, element) }, element.Class), nil
 }
 
 // UnmarshalBinary replaces the stream with what [Stream.MarshalBinary] encoded.
-// An error changes nothing.
+// An error changes nothing; damaged data is [ErrCorrupt].
 func (s *Stream[T]) UnmarshalBinary(data []byte) error {
 	element, err := codec.ElementOf[T]()
 	if err != nil {
 		return fmt.Errorf("stream: %w", err)
 	}
 	var loaded *streamlog.Log[T]
-	err = codec.Unmarshal(data, "stream", func(r *codec.Reader) { loaded = streamlog.Decode(r, element) }, element.Class)
+	err = codec.Unmarshal(data, encodingName, func(r *codec.Reader) { loaded = streamlog.Decode(r, element) }, element.Class)
 	if err == nil {
 		s.log().Replace(loaded)
 	}

@@ -1,6 +1,10 @@
 package stream
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/kermes/kermes/internal/codec"
+)
 
 // Errors about IDs.
 var (
@@ -32,3 +36,6 @@ var (
 // ErrInvalidOption reports an argument that is out of range, or that does not
 // go with another. The error that wraps it says which.
 var ErrInvalidOption = errors.New("stream: invalid option")
+
+// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
+var ErrCorrupt = codec.ErrCorrupt

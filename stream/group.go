@@ -55,7 +55,7 @@ func (g Group[T]) edit() (*streamlog.Log[T], *streamlog.Group, error) {
 
 func (g Group[T]) missing() error { return fmt.Errorf("%w: %q", ErrNoGroup, g.name) }
 
-// Create makes the group, like XGROUP CREATE. It will deliver the entries above
+// Create makes the group. It is XGROUP CREATE. It will deliver the entries above
 // after: 0-0 for all of them, or [Stream.LastID] for new ones only. It fails
 // with [ErrGroupExists].
 func (g Group[T]) Create(after ID) error { return g.CreateWith(after, streamlog.Unknown) }
@@ -73,7 +73,7 @@ func (g Group[T]) CreateWith(after ID, entriesRead int64) error {
 	return g.put(after, entriesRead)
 }
 
-// SetID makes the group go on from above after, like XGROUP SETID. Pending
+// SetID makes the group go on from above after. It is XGROUP SETID. Pending
 // entries stay.
 func (g Group[T]) SetID(after ID) error { return g.SetIDWith(after, streamlog.Unknown) }
 
@@ -98,10 +98,10 @@ func (g Group[T]) put(after ID, entriesRead int64) error {
 }
 
 // Destroy removes the group with its consumers and pending entries, and reports
-// whether it existed, like XGROUP DESTROY.
+// whether it existed. It is XGROUP DESTROY.
 func (g Group[T]) Destroy() bool { return g.stream != nil && g.stream.log().DeleteGroup(g.name) }
 
-// CreateConsumer adds a consumer and reports whether it is new, like XGROUP
+// CreateConsumer adds a consumer and reports whether it is new. It is XGROUP
 // CREATECONSUMER.
 func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
 	l, group, err := g.edit()
@@ -115,7 +115,7 @@ func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
 	return true, nil
 }
 
-// DeleteConsumer removes a consumer, like XGROUP DELCONSUMER. It drops the
+// DeleteConsumer removes a consumer. It is XGROUP DELCONSUMER. It drops the
 // entries pending for it, in O(log n) each, and returns how many.
 func (g Group[T]) DeleteConsumer(consumer string) (dropped int, err error) {
 	l, group, err := g.edit()

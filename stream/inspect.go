@@ -28,7 +28,7 @@ type GroupInfo struct {
 	LagKnown bool
 }
 
-// Groups describes every group, in order of name, like XINFO GROUPS.
+// Groups describes every group, in order of name. It is XINFO GROUPS.
 func (s *Stream[T]) Groups() []GroupInfo {
 	var infos []GroupInfo
 	for group := range s.log().Groups {
@@ -67,7 +67,7 @@ type ConsumerInfo struct {
 	Active  time.Time // when an entry last became pending for it, or zero
 }
 
-// Consumers describes the group's consumers, in order of name, like XINFO
+// Consumers describes the group's consumers, in order of name. It is XINFO
 // CONSUMERS.
 func (g Group[T]) Consumers() ([]ConsumerInfo, error) {
 	group, err := g.view()

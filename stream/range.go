@@ -13,7 +13,7 @@ func (s *Stream[T]) All() iter.Seq2[ID, T] { return s.Range(ID{}, MaxID()) }
 // Backward yields every entry, newest first.
 func (s *Stream[T]) Backward() iter.Seq2[ID, T] { return s.RevRange(MaxID(), ID{}) }
 
-// After yields the entries above id, like XREAD. It starts in O(log n).
+// After yields the entries above id. It is XREAD. It starts in O(log n).
 func (s *Stream[T]) After(id ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
 		if start, ok := id.Next(); ok {
@@ -22,7 +22,7 @@ func (s *Stream[T]) After(id ID) iter.Seq2[ID, T] {
 	}
 }
 
-// Range yields the entries from start to end inclusive, like XRANGE. It starts
+// Range yields the entries from start to end inclusive. It is XRANGE. It starts
 // in O(log n).
 func (s *Stream[T]) Range(start, end ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
@@ -48,7 +48,7 @@ func (s *Stream[T]) Range(start, end ID) iter.Seq2[ID, T] {
 	}
 }
 
-// RevRange yields the entries from end down to start inclusive, like XREVRANGE.
+// RevRange yields the entries from end down to start inclusive. It is XREVRANGE.
 // It starts in O(log n).
 func (s *Stream[T]) RevRange(end, start ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
@@ -74,6 +74,6 @@ func (s *Stream[T]) RevRange(end, start ID) iter.Seq2[ID, T] {
 
 func (s *Stream[T]) mustOnlyDelete(current streamlog.ID, since streamlog.Shape) {
 	if !s.log().OnlyDeleted(current, since) {
-		panic("stream: entries changed during a loop, other than by deleting the current one")
+		panic("stream: changed during a loop, other than by deleting the current entry")
 	}
 }

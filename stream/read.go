@@ -97,7 +97,7 @@ func limitOf(count int) (int, error) {
 }
 
 // Read delivers up to count entries that the group has not delivered yet, or all
-// of them if count is 0, like XREADGROUP with ">". They are pending for the
+// of them if count is 0. It is XREADGROUP with ">". They are pending for the
 // consumer until [Group.Ack]. It costs O(log n) for each.
 func (g Group[T]) Read(consumer string, count int) ([]Delivery[T], error) {
 	return g.ReadWith(consumer, ReadOptions{Count: count})
@@ -162,7 +162,7 @@ func (v *visit[T]) claimIdle(minIdle time.Duration, limit int) (out []Delivery[T
 }
 
 // ReadPending delivers again up to count of the entries above after that are
-// pending for the consumer, or all of them if count is 0, like XREADGROUP with
+// pending for the consumer, or all of them if count is 0. It is XREADGROUP with
 // an ID. A consumer calls it after a restart. It costs O(log n) for each.
 func (g Group[T]) ReadPending(consumer string, after ID, count int) ([]Delivery[T], error) {
 	limit, err := limitOf(count)

@@ -31,7 +31,7 @@ func Collect[T any](entries iter.Seq2[ID, T]) (*Stream[T], error) {
 	return s, nil
 }
 
-// Len returns the number of entries, in O(1), like XLEN.
+// Len returns the number of entries, in O(1). It is XLEN.
 func (s *Stream[T]) Len() int { return s.log().Len() }
 
 // Get returns the payload of an entry, in O(log n).
@@ -79,8 +79,9 @@ type Info struct {
 	EntriesAdded int64 // ever
 }
 
-// Info describes the stream, in O(log n), like XINFO STREAM. The rest of that
-// command is in [Stream.Idempotency], [Stream.Groups] and the methods of [Group].
+// Info describes the stream, in O(log n). It is XINFO STREAM. The rest of that
+// command is in [Stream.Idempotency], [Stream.Groups] and the methods of
+// [Group].
 func (s *Stream[T]) Info() Info {
 	l := s.log()
 	first, _ := s.First()
@@ -95,7 +96,7 @@ type SetLastIDOptions struct {
 	MaxDeletedID ID
 }
 
-// SetLastID sets the ID that the next entry must exceed, in O(1), like XSETID.
+// SetLastID sets the ID that the next entry must exceed, in O(1). It is XSETID.
 // It must be at least the ID of every entry, present or deleted.
 func (s *Stream[T]) SetLastID(id ID, opts SetLastIDOptions) error {
 	meta := s.log().Meta()

@@ -222,7 +222,7 @@ func TestChangesDuringALoop(t *testing.T) {
 			func(s *stream.Stream[string], _ ID) { _ = s.UnmarshalJSON([]byte("[]")) },
 		} {
 			s := filled(3)
-			require.PanicsWithValue(t, "stream: entries changed during a loop, other than by deleting the current one", func() {
+			require.PanicsWithValue(t, "stream: changed during a loop, other than by deleting the current entry", func() {
 				for id := range all(s) {
 					change(s, id)
 				}
@@ -329,4 +329,20 @@ func TestEncodings(t *testing.T) {
 	require.NoError(t, loaded.UnmarshalBinary(must(s.MarshalBinary())))
 	require.Equal(t, state(core(s)), state(core(loaded)))
 	require.Error(t, h.Events.UnmarshalBinary(must(s.MarshalBinary())), "the payload's type differs")
+}
+
+func TestUnknownPolicyRemovesNothing(t *testing.T) {
+	const unknown = stream.OnlyAcked + 1
+	var s stream.Stream[string]
+	id, group := stream.ID{Ms: 1}, s.Group("g")
+	require.NoError(t, s.AddID(id, "a"))
+	require.NoError(t, group.Create(stream.ID{}))
+	_, err := group.Read("c", 1)
+	require.NoError(t, err)
+
+	_, err = s.Trim(stream.MaxLen(0).Refs(unknown))
+	require.ErrorIs(t, err, stream.ErrInvalidOption)
+	_, err = group.AckDelete(id, unknown)
+	require.ErrorIs(t, err, stream.ErrInvalidOption)
+	require.Equal(t, stream.Referenced, s.DeleteWith(id, unknown))
 }

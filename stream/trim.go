@@ -56,12 +56,12 @@ func (t *Trim) check() error {
 	if t.maxLen < 0 || t.limit < 0 {
 		return fmt.Errorf("%w: a trim's length or limit is negative", ErrInvalidOption)
 	}
-	return nil
+	return t.policy.check()
 }
 
-// Trim removes old entries and returns how many, like XTRIM. It costs O(log n)
+// Trim removes old entries and returns how many. It is XTRIM. It costs O(log n)
 // for each block removed. A policy other than [KeepRefs] adds O(log n) for each
-// entry and group. The error is for a negative length or limit.
+// entry and group. The error is [ErrInvalidOption].
 func (s *Stream[T]) Trim(t Trim) (removed int, err error) {
 	if err := t.check(); err != nil || t.by == byNothing {
 		return 0, err

@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -32,10 +33,10 @@ func Unmarshal(data []byte, name string, body func(*Reader), classes ...Class) e
 	}
 	r := NewReader(data[:end])
 	if v := r.Byte(); v != version {
-		return fmt.Errorf("%s: the data has format %d, and this release reads format %d", name, v, version)
+		return fmt.Errorf("%s: %w: the data has format %d, and this release reads format %d", name, errors.ErrUnsupported, v, version)
 	}
 	if got, want := r.Blob(), label(name, classes); !bytes.Equal(got, want) {
-		return fmt.Errorf("%s: the data holds %q, not %q", name, got, want)
+		return fmt.Errorf("%s: %w: it holds %q, not %q", name, ErrCorrupt, got, want)
 	}
 	body(r)
 	if r.More() {

@@ -12,9 +12,16 @@ func maxOrdered[V any]() int {
 	return minLarge - 1
 }
 
+// cached is about how many entries fit in a core's own cache.
+const cached = 1 << 15
+
 // Delete removes key as DeleteAt does, and returns its value.
 func (t *Table[K, V]) Delete(key K) (value V, ok bool) {
 	hash := t.hasher.Hash(key)
+	if l := t.large; l != nil && l.len > cached {
+		// The last entry will fill the gap. Its cache misses can overlap the search's.
+		l.index.Prefetch([]uint64{hash, t.hashAt(l.len - 1)})
+	}
 	entry, pos := t.LookupHashed(hash, key)
 	if entry == nil {
 		return value, false

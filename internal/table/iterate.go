@@ -11,7 +11,7 @@ import (
 const noPosition = math.MaxUint32
 
 // ChangedInLoop is the panic of a loop whose table changed under it.
-const ChangedInLoop = "kermes: a hash or set changed during a loop over it; only the current element may be deleted"
+const ChangedInLoop = "hash or set: changed during a loop, other than by deleting the current element"
 
 // Changes counts additions, deletions and replacements of the whole contents.
 func (t *Table[K, V]) Changes() uint32 { return t.changes }
@@ -46,6 +46,19 @@ func (t *Table[K, V]) All() iter.Seq2[K, V] {
 			if !t.deletedSince(before, pos) {
 				pos++
 			}
+		}
+	}
+}
+
+// Backward is All from the last position down.
+func (t *Table[K, V]) Backward() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		for pos := t.Len() - 1; pos >= 0; pos-- {
+			entry, before := t.At(pos), t.changes
+			if !yield(entry.Key, entry.Value) {
+				return
+			}
+			t.deletedSince(before, pos)
 		}
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/kermes/kermes/internal/index"
 )
 
+// maxLen keeps positions, with a chunk to spare, within an index's 32 bits.
+const maxLen = math.MaxUint32 - 1024
+
 // large is the large form. Entries past len are zero.
 type large[K comparable, V any] struct {
 	// A chunk is an array of chunkLen entries, a length that Go's types cannot
@@ -22,6 +25,12 @@ type large[K comparable, V any] struct {
 	marks  []cow.Mark // of each chunk
 	mark   cow.Mark   // of chunks and marks themselves
 	owner  cow.Owner
+}
+
+// newLarge lets the index double, which makes adds a third quicker for up to
+// five more bytes an entry.
+func newLarge[K comparable, V any]() *large[K, V] {
+	return &large[K, V]{index: index.Index{Doubling: true}}
 }
 
 // chunkLen is the number of entries in a chunk, a constant in each
@@ -86,6 +95,9 @@ func (l *large[K, V]) capacity() int { return len(l.chunks) * l.chunkLen() }
 func (l *large[K, V]) push(hash uint64) *Entry[K, V] {
 	pos, mark := l.len, l.owner.Mark()
 	if pos == l.capacity() {
+		if uint64(pos) > maxLen {
+			panic("hash or set: too many elements") // going on would lose some
+		}
 		l.unshareChunks()
 		l.chunks, l.marks = append(l.chunks, &make([]Entry[K, V], l.chunkLen())[0]), append(l.marks, mark)
 	} else if i := l.chunkOf(pos); l.marks[i] != mark {

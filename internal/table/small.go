@@ -123,7 +123,7 @@ func (t *Table[K, V]) removeSmall(hash uint64, pos int, keepOrder bool) {
 }
 
 func (t *Table[K, V]) toLarge() {
-	l := new(large[K, V])
+	l := newLarge[K, V]()
 	l.index.Reserve(l.owner.Mark(), len(t.small))
 	for _, entry := range t.small {
 		*l.push(t.hasher.Hash(entry.Key)) = entry

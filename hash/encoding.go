@@ -10,7 +10,7 @@ import (
 	"github.com/kermes/kermes/internal/codec"
 )
 
-const name = "hash"
+const encodingName = "hash"
 
 // MarshalBinary encodes the entries, in order, with a checksum. Keys and values
 // must be strings or numbers, or the error is [errors.ErrUnsupported].
@@ -20,11 +20,11 @@ func (m *Map[K, V]) MarshalBinary() ([]byte, error) {
 		return nil, err
 	}
 	body := func(w *codec.Writer) { m.table().Encode(w, keys, values) }
-	return codec.Marshal(name, body, keys.Class, values.Class), nil
+	return codec.Marshal(encodingName, body, keys.Class, values.Class), nil
 }
 
 // UnmarshalBinary replaces the entries by those that [Map.MarshalBinary]
-// encoded. After an error the map is unchanged.
+// encoded. An error changes nothing; damaged data is [ErrCorrupt].
 func (m *Map[K, V]) UnmarshalBinary(data []byte) error {
 	keys, values, err := elements[K, V]()
 	if err != nil {
@@ -32,7 +32,7 @@ func (m *Map[K, V]) UnmarshalBinary(data []byte) error {
 	}
 	var loaded Map[K, V]
 	body := func(r *codec.Reader) { loaded.table().Decode(r, keys, values) }
-	if err := codec.Unmarshal(data, name, body, keys.Class, values.Class); err != nil {
+	if err := codec.Unmarshal(data, encodingName, body, keys.Class, values.Class); err != nil {
 		return err
 	}
 	m.table().Adopt(loaded.table())
@@ -44,7 +44,7 @@ func elements[K comparable, V any]() (codec.Element[K], codec.Element[V], error)
 	values, valuesErr := codec.ElementOf[V]()
 	err := cmp.Or(keysErr, valuesErr)
 	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
+		err = fmt.Errorf("hash: %w", err)
 	}
 	return keys, values, err
 }
@@ -54,7 +54,7 @@ func elements[K comparable, V any]() (codec.Element[K], codec.Element[V], error)
 func (m *Map[K, V]) UnmarshalJSON(data []byte) error {
 	var plain map[K]V
 	if err := json.Unmarshal(data, &plain); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("hash: %w", err)
 	}
 	if plain == nil {
 		return nil
@@ -73,7 +73,7 @@ func (m *Map[K, V]) UnmarshalJSON(data []byte) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("hash: %w", err)
 	}
 	loaded.SetAll(maps.All(plain)) // keys that never decode equal twice, such as times in a zone
 	m.table().Adopt(loaded.table())

@@ -40,7 +40,7 @@ func (t *Table[K, V]) Decode(r *codec.Reader, keys codec.Element[K], values code
 	} else {
 		// The entries come first, so that the index is sized by what has arrived
 		// and not by what the input claims.
-		loaded.large = new(large[K, V])
+		loaded.large = newLarge[K, V]()
 		for loaded.Len() < count && r.Err() == nil {
 			entry := loaded.large.push(hashing.Unequal)
 			entry.Key = keys.Read(r)

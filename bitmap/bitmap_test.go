@@ -66,7 +66,7 @@ func TestFarApartBits(t *testing.T) {
 	b := bitmap.Of(offsets...)
 	require.Equal(t, offsets, slices.Collect(b.All()))
 	require.Equal(t, []uint32{math.MaxUint32, 1<<31 + 5, 1 << 24, 3}, slices.Collect(b.Backward()))
-	require.EqualValues(t, 1<<31+5, pos(b.PosFrom(true, 1<<22)))
+	require.Equal(t, int64(1<<31+5), pos(b.PosFrom(true, 1<<22)))
 	require.EqualValues(t, 2, b.CountRange(4, -2, bitmap.Bit))
 	require.Equal(t, offsets[2:], slices.Collect(bitmap.And(b, bitmap.Of(9, 1<<31+5, 1<<30, math.MaxUint32)).All()))
 	require.True(t, bitmap.Xor(b, bitmap.Of(3, 1<<24)).Equal(bitmap.Of(offsets[2:]...)))

@@ -17,10 +17,16 @@ type Bitmap struct{ Key }
 func (b Bitmap) In(tx *Tx) Bitmap { return Bitmap{b.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (b Bitmap) Expiring(ttl time.Duration) Bitmap { return Bitmap{b.withTTL(expiring, ttl)} }
+func (b Bitmap) Expiring(ttl time.Duration) (with Bitmap) {
+	with.derive(&b.Key, b.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (b Bitmap) ExpiringOnce(ttl time.Duration) Bitmap { return Bitmap{b.withTTL(expiringOnce, ttl)} }
+func (b Bitmap) ExpiringOnce(ttl time.Duration) (with Bitmap) {
+	with.derive(&b.Key, b.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 func (b *Bitmap) read(fn func(bits *engine.Bits, exists bool)) error {
 	err := b.scope.Read(b.name, func(v *engine.Value) error {

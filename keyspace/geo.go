@@ -26,10 +26,16 @@ type Nearby = geo.Result[string]
 func (g Geo) In(tx *Tx) Geo { return Geo{g.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (g Geo) Expiring(ttl time.Duration) Geo { return Geo{g.withTTL(expiring, ttl)} }
+func (g Geo) Expiring(ttl time.Duration) (with Geo) {
+	with.derive(&g.Key, g.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (g Geo) ExpiringOnce(ttl time.Duration) Geo { return Geo{g.withTTL(expiringOnce, ttl)} }
+func (g Geo) ExpiringOnce(ttl time.Duration) (with Geo) {
+	with.derive(&g.Key, g.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // ZSet returns the same key as a sorted set, which can also scan it and give its
 // members deadlines.

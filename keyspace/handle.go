@@ -36,7 +36,7 @@ const (
 )
 
 // bind fills in a new handle where it lies. A copy of one that has just been built
-// stalls the processor, for a fifth of the time of a read.
+// stalls the processor, which is much of the cost of a read.
 func (k *Key) bind(s *Scope, name string) { k.scope, k.name = s.core(), name }
 
 // In returns the handle bound to tx, which must be a transaction of the same DB.
@@ -56,14 +56,15 @@ func (k Key) In(tx *Tx) Key {
 // Name returns the key's name.
 func (k Key) Name() string { return k.name }
 
-func (k Key) withTTL(how flags, ttl time.Duration) Key {
-	k.rules.ttl, k.rules.flags = ttl, k.rules.flags&^(expiring|expiringOnce)|how
-	return k
+// derive is bind for a handle that differs from another in its rules.
+func (k *Key) derive(from *Key, r rules) { k.scope, k.name, k.rules = from.scope, from.name, r }
+
+func (r *rules) withTTL(how flags, ttl time.Duration) rules {
+	return rules{ttl, r.limit, r.flags&^(expiring|expiringOnce) | how}
 }
 
-func (k Key) withCap(how flags, n int) Key {
-	k.rules.limit, k.rules.flags = n, k.rules.flags&^(capped|cappedLowest)|how
-	return k
+func (r *rules) withCap(how flags, n int) rules {
+	return rules{r.ttl, n, r.flags&^(capped|cappedLowest) | how}
 }
 
 func (r *rules) has(f flags) bool { return r.flags&f != 0 }

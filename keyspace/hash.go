@@ -22,10 +22,16 @@ func pairOf(name, value string) Pair { return Pair{Key: name, Value: value} }
 func (h Hash) In(tx *Tx) Hash { return Hash{h.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (h Hash) Expiring(ttl time.Duration) Hash { return Hash{h.withTTL(expiring, ttl)} }
+func (h Hash) Expiring(ttl time.Duration) (with Hash) {
+	with.derive(&h.Key, h.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (h Hash) ExpiringOnce(ttl time.Duration) Hash { return Hash{h.withTTL(expiringOnce, ttl)} }
+func (h Hash) ExpiringOnce(ttl time.Duration) (with Hash) {
+	with.derive(&h.Key, h.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 func readHash(h *Hash, fn func(*engine.Fields)) error {
 	return h.scope.Read(h.name, func(v *engine.Value) error {

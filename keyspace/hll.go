@@ -16,10 +16,16 @@ type HLL struct{ Key }
 func (h HLL) In(tx *Tx) HLL { return HLL{h.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (h HLL) Expiring(ttl time.Duration) HLL { return HLL{h.withTTL(expiring, ttl)} }
+func (h HLL) Expiring(ttl time.Duration) (with HLL) {
+	with.derive(&h.Key, h.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (h HLL) ExpiringOnce(ttl time.Duration) HLL { return HLL{h.withTTL(expiringOnce, ttl)} }
+func (h HLL) ExpiringOnce(ttl time.Duration) (with HLL) {
+	with.derive(&h.Key, h.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // Add counts elements, and reports whether the sketch changed or was created.
 // Redis: PFADD.

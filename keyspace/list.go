@@ -28,14 +28,23 @@ const (
 func (l List) In(tx *Tx) List { return List{l.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (l List) Expiring(ttl time.Duration) List { return List{l.withTTL(expiring, ttl)} }
+func (l List) Expiring(ttl time.Duration) (with List) {
+	with.derive(&l.Key, l.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (l List) ExpiringOnce(ttl time.Duration) List { return List{l.withTTL(expiringOnce, ttl)} }
+func (l List) ExpiringOnce(ttl time.Duration) (with List) {
+	with.derive(&l.Key, l.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // Capped returns a handle that keeps the newest n elements: whatever adds one drops
 // any excess from the end that is farther from it.
-func (l List) Capped(n int) List { return List{l.withCap(capped, n)} }
+func (l List) Capped(n int) (with List) {
+	with.derive(&l.Key, l.rules.withCap(capped, n))
+	return with
+}
 
 func readList(l *List, fn func(*engine.Elements)) error {
 	return l.scope.Read(l.name, func(v *engine.Value) error {

@@ -18,10 +18,16 @@ type Set struct{ Key }
 func (s Set) In(tx *Tx) Set { return Set{s.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (s Set) Expiring(ttl time.Duration) Set { return Set{s.withTTL(expiring, ttl)} }
+func (s Set) Expiring(ttl time.Duration) (with Set) {
+	with.derive(&s.Key, s.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (s Set) ExpiringOnce(ttl time.Duration) Set { return Set{s.withTTL(expiringOnce, ttl)} }
+func (s Set) ExpiringOnce(ttl time.Duration) (with Set) {
+	with.derive(&s.Key, s.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 func readSet(s *Set, fn func(*engine.Strings)) error {
 	return s.scope.Read(s.name, func(v *engine.Value) error {

@@ -14,11 +14,17 @@ type Str struct{ Key }
 func (s Str) In(tx *Tx) Str { return Str{s.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (s Str) Expiring(ttl time.Duration) Str { return Str{s.withTTL(expiring, ttl)} }
+func (s Str) Expiring(ttl time.Duration) (with Str) {
+	with.derive(&s.Key, s.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none, and
 // otherwise keep it.
-func (s Str) ExpiringOnce(ttl time.Duration) Str { return Str{s.withTTL(expiringOnce, ttl)} }
+func (s Str) ExpiringOnce(ttl time.Duration) (with Str) {
+	with.derive(&s.Key, s.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // Get returns the value. Redis: GET.
 func (s Str) Get() (value string, ok bool, err error) {

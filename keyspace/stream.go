@@ -23,13 +23,22 @@ type Stream struct{ Key }
 func (s Stream) In(tx *Tx) Stream { return Stream{s.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (s Stream) Expiring(ttl time.Duration) Stream { return Stream{s.withTTL(expiring, ttl)} }
+func (s Stream) Expiring(ttl time.Duration) (with Stream) {
+	with.derive(&s.Key, s.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (s Stream) ExpiringOnce(ttl time.Duration) Stream { return Stream{s.withTTL(expiringOnce, ttl)} }
+func (s Stream) ExpiringOnce(ttl time.Duration) (with Stream) {
+	with.derive(&s.Key, s.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // Capped returns a handle that keeps only the newest n entries as it adds one.
-func (s Stream) Capped(n int) Stream { return Stream{s.withCap(capped, n)} }
+func (s Stream) Capped(n int) (with Stream) {
+	with.derive(&s.Key, s.rules.withCap(capped, n))
+	return with
+}
 
 func editStream(s *Stream, fn func(engine.Stream) error) error {
 	return s.write(func(slot *engine.Slot) error {

@@ -24,16 +24,28 @@ func scoredOf(member string, score float64) Scored { return Scored{Member: membe
 func (z ZSet) In(tx *Tx) ZSet { return ZSet{z.Key.In(tx)} }
 
 // Expiring returns a handle that sets the key's TTL on each write.
-func (z ZSet) Expiring(ttl time.Duration) ZSet { return ZSet{z.withTTL(expiring, ttl)} }
+func (z ZSet) Expiring(ttl time.Duration) (with ZSet) {
+	with.derive(&z.Key, z.rules.withTTL(expiring, ttl))
+	return with
+}
 
 // ExpiringOnce returns a handle whose writes set the key's TTL if it has none.
-func (z ZSet) ExpiringOnce(ttl time.Duration) ZSet { return ZSet{z.withTTL(expiringOnce, ttl)} }
+func (z ZSet) ExpiringOnce(ttl time.Duration) (with ZSet) {
+	with.derive(&z.Key, z.rules.withTTL(expiringOnce, ttl))
+	return with
+}
 
 // Capped returns a handle whose writes keep only the n highest scores.
-func (z ZSet) Capped(n int) ZSet { return ZSet{z.withCap(capped, n)} }
+func (z ZSet) Capped(n int) (with ZSet) {
+	with.derive(&z.Key, z.rules.withCap(capped, n))
+	return with
+}
 
 // CappedLowest returns a handle whose writes keep only the n lowest scores.
-func (z ZSet) CappedLowest(n int) ZSet { return ZSet{z.withCap(cappedLowest, n)} }
+func (z ZSet) CappedLowest(n int) (with ZSet) {
+	with.derive(&z.Key, z.rules.withCap(cappedLowest, n))
+	return with
+}
 
 // Ties returns a handle that, when it creates the key, makes it order equal scores
 // as given.

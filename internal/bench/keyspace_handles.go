@@ -131,7 +131,7 @@ func (b *keyspaceBench) geos(db *keyspace.DB) (read, write keyspacePair) {
 		return geo.Point{Lon: float64(microdegrees()) * 1e-6, Lat: float64(microdegrees()) * 1e-6}
 	}
 	read.handle = func(member string) { keyspaceFound(handle.Position(member)) }
-	read.bare = func(member string) { p, _ := bare.Position(member); sink += int(p.Lon) }
+	read.bare = func(member string) { p, _ := bare.Position(member); sink += int(p.Lon + p.Lat) }
 	write.handle = func(member string) { keyspaceMust(handle.Add(member, point())) }
 	write.bare = func(member string) { keyspaceMust(bare.Add(member, point())) }
 	b.fill(write)

@@ -50,13 +50,9 @@ func (e *Engine) evict() {
 		for i, seen := 0, 0; i < shardCount && seen < evictionSamples && more; i++ {
 			// An odd stride visits every shard, and varies which are neighbours.
 			shard := (start + i*(start/shardCount*2+1)) % shardCount
-			err := scope.run(tidying, 1<<shard, func(op *Op) error {
-				if more = e.mustEvict(); more {
-					seen += op.sample(shard, &best)
-				}
-				return nil
-			})
-			more = more && err == nil
+			var n int
+			n, more = e.sampleShard(shard, &best)
+			seen += n
 		}
 		if starved := more && best.shard < 0; starved != e.starved.Load() {
 			e.starved.Store(starved)
@@ -70,6 +66,20 @@ func (e *Engine) evict() {
 		})
 		more = more && err == nil
 	}
+}
+
+// sampleShard is sample, if there is still need. It changes no data, so its Op
+// has nothing to commit.
+func (e *Engine) sampleShard(shard int, best *victim) (seen int, needed bool) {
+	op, err := e.lock(1 << shard)
+	if err != nil {
+		return 0, false
+	}
+	defer op.unlock()
+	if needed = e.mustEvict(); needed {
+		seen, op.hasNow = op.sample(shard, best), false
+	}
+	return seen, needed
 }
 
 // evict removes the victim if that is still called for, and reports whether the
@@ -98,7 +108,7 @@ func (op *Op) sample(shard int, best *victim) (seen int) {
 		pos, rank, n := op.lowestOf(part, policy)
 		if seen += n; pos >= 0 && (best.shard < 0 || rank < best.rank) {
 			name, _ := part.at(pos)
-			*best = victim{keyID{db, name}, shard, rank}
+			best.db, best.name, best.shard, best.rank = db, name, shard, rank
 		}
 	}
 	return seen

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/kermes/kermes/internal/hashing"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // An exclusive Op does not lock every shard. It takes the engine's turn and
@@ -52,11 +53,16 @@ var (
 	nameHasher = hashing.New[string]()
 )
 
-func shardOf(name string) int { return int(shardHasher.Hash(name) >> 32 % shardCount) }
+func shardOf(name string) int {
+	shard, _ := address(name)
+	return shard
+}
 
 // address returns a name's shard, and its hash in the dictionaries there.
 func address(name string) (shard int, hash uint64) {
-	return int(shardHasher.Hash(name) >> 32 % shardCount), nameHasher.Hash(name)
+	return inline.Call2(func() (int, uint64) {
+		return int(shardHasher.Hash(name) >> 32 % shardCount), nameHasher.Hash(name)
+	})
 }
 
 func shardsOf(names []string) shardSet {
@@ -138,12 +144,16 @@ func (op *Op) unlock() {
 	e := op.engine
 	if !op.isExclusive() {
 		e.unlockShards(op.held)
-		op.engine, op.caller = nil, nil
-		spareOps.Put(op)
+		op.recycle()
 		return
 	}
 	e.gate.Store(gateOpen)
 	e.turn.Unlock()
+}
+
+func (op *Op) recycle() {
+	op.engine, op.caller = nil, nil
+	spareOps.Put(op)
 }
 
 // shard returns shard i, ready to use.

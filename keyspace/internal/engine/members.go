@@ -101,7 +101,7 @@ func (o *object) setDeadlineOf(member string, at int64) {
 // MemberDeadline returns when a member of a hash, set or sorted set expires, in
 // Unix milliseconds.
 func (v *Value) MemberDeadline(member string) (at int64, ok bool) {
-	if v == nil || v.object == nil {
+	if v == nil || v.object == nil || v.object.deadlines == nil {
 		return 0, false
 	}
 	at = v.object.deadlineOf(member)
@@ -128,7 +128,9 @@ func (m Members) Remove(member string) bool {
 	if !o.data.(collection).remove(m.Slot, o, member) {
 		return false
 	}
-	m.changeDeadline(o, member, never)
+	if o.deadlines != nil {
+		m.changeDeadline(o, member, never)
+	}
 	if w := m.log(effectDeleteMember); w != nil {
 		w.Text(member)
 	}

@@ -234,8 +234,8 @@ func (op *Op) unheard() bool {
 		e.settings.Log == nil && e.disk == nil && e.settings.MemoryLimit == 0
 }
 
-// endUnheard is what is left of end for an unheard Op that succeeded.
-func (op *Op) endUnheard() {
+// commitUnheard is what is left of commit for an unheard Op that succeeded.
+func (op *Op) commitUnheard() {
 	slot := &op.firstSlot
 	if len(op.undo) > 0 {
 		if slot.unsettled {
@@ -244,7 +244,7 @@ func (op *Op) endUnheard() {
 		if slot.changed || slot.regrouped {
 			slot.shard.changes++
 		}
-		for i := 0; i < len(op.undo); i++ { //nolint:intrange // a range would become a call, for one record
+		for i := 0; i < len(op.undo); i++ { //nolint:intrange // a range would become a call
 			op.undo[i] = change{}
 		}
 		op.undo, op.grown = op.undo[:0], 0
@@ -254,7 +254,6 @@ func (op *Op) endUnheard() {
 	}
 	*slot = Slot{}
 	op.slots, op.hasNow = op.slots[:0], false
-	op.unlock()
 }
 
 // end commits the Op, releases its locks, and does what had to wait for that.

@@ -31,7 +31,7 @@ func (sh *shard) addPartition(db int) *partition {
 
 // existing is partition, but returns nil rather than create one.
 func (sh *shard) existing(db int) *partition {
-	if db < len(sh.parts) {
+	if uint(db) < uint(len(sh.parts)) {
 		return sh.parts[db]
 	}
 	return nil
@@ -59,11 +59,7 @@ func (p *partition) find(name string) (int, *Value) {
 	if p == nil {
 		return -1, nil
 	}
-	return p.findHashed(name, nameHasher.Hash(name))
-}
-
-func (p *partition) findHashed(name string, hash uint64) (int, *Value) {
-	entry, pos := p.keys.LookupHashed(hash, name)
+	entry, pos := p.keys.LookupHashed(nameHasher.Hash(name), name)
 	if entry == nil {
 		return -1, nil
 	}

@@ -107,29 +107,47 @@ func (s *Scope) Now() int64 {
 	return s.engine.nowMilli()
 }
 
-// Write runs fn as an Op on one key. It is run, with fewer calls on the way.
+// Write runs fn as an Op on one key. Where it can, it takes the steps of run
+// itself, since the calls between them would cost more than most writes.
 func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
-	if !s.Bound() || s.tx != 0 || uint(s.db) >= uint(s.engine.databases) {
-		return s.run(Writing, allShards, func(op *Op) error { return fn(op.Key(name)) })
+	if !s.Bound() || s.tx != 0 {
+		return s.runOnKey(name, fn)
 	}
-	shard, hash := address(name)
-	op, err := s.begin(Writing, 1<<uint(shard))
-	if err != nil {
-		return err
+	e := s.engine
+	i, hash := address(name)
+	sh := &e.shards[i]
+	op := spareOps.Get().(*Op)
+	sh.mu.Lock()
+	part := sh.existing(s.db)
+	if part == nil || e.gate.Load() != gateOpen || e.starved.Load() {
+		sh.mu.Unlock()
+		op.recycle()
+		return s.runOnKey(name, fn)
 	}
+	op.engine, op.held, op.db, op.caller = e, 1<<uint(i), s.db, s.caller
 	outcome := errAbandoned
 	defer func() {
-		if outcome == nil && op.unheard() {
-			op.endUnheard()
-		} else {
+		if outcome != nil || !op.unheard() {
 			err = op.end(Writing, outcome)
+			return
 		}
+		op.commitUnheard()
+		sh.mu.Unlock()
+		op.recycle()
 	}()
-	slot := op.openHashed(&s.engine.shards[shard], s.db, name, hash)
-	slot.catchUp()
+	op.slots = op.slots[:1]
+	slot := &op.firstSlot
+	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, part, s.db, name
+	if slot.find(hash); slot.filedBy != never {
+		slot.catchUp()
+	}
 	slot.touch()
 	outcome = fn(slot)
 	return nil
+}
+
+func (s *Scope) runOnKey(name string, fn func(*Slot) error) error {
+	return s.run(Writing, 1<<shardOf(name), func(op *Op) error { return fn(op.Key(name)) })
 }
 
 // Read calls fn with a key's value, which is nil if the key is missing. It
@@ -152,11 +170,11 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 	i, hash := address(name)
 	sh := &e.shards[i]
 	sh.mu.Lock()
-	if e.gate.Load() != gateOpen || uint(s.db) >= uint(len(sh.parts)) || sh.parts[s.db] == nil {
+	part := sh.existing(s.db)
+	if part == nil || e.gate.Load() != gateOpen {
 		sh.mu.Unlock()
 		return nil, nil
 	}
-	part := sh.parts[s.db]
 	entry, pos := part.keys.LookupHashed(hash, name)
 	if entry == nil {
 		if e.classes&ClassMiss != 0 {
@@ -180,19 +198,6 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 	return sh, &entry.Value
 }
 
-// begin starts an Op outside any transaction.
-func (s *Scope) begin(access Access, shards shardSet) (*Op, error) {
-	e := s.engine
-	if access == Writing && e.starved.Load() {
-		e.evict() // a key may have gained a TTL since
-	}
-	op, err := e.lock(shards)
-	if err == nil {
-		op.db, op.caller = s.db, s.caller
-	}
-	return op, err
-}
-
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {
 	if err := s.CheckDB(s.DB()); err != nil {
 		return err
@@ -200,10 +205,15 @@ func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err err
 	if s.tx != 0 {
 		return s.runNested(access, fn)
 	}
-	op, err := s.begin(access, shards)
+	e := s.engine
+	if access == Writing && e.starved.Load() {
+		e.evict() // a key may have gained a TTL since
+	}
+	op, err := e.lock(shards)
 	if err != nil {
 		return err
 	}
+	op.db, op.caller = s.db, s.caller
 	outcome := errAbandoned
 	defer func() { err = op.end(access, outcome) }()
 	outcome = fn(op)

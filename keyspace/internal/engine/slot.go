@@ -19,6 +19,9 @@ type Slot struct {
 	version uint64
 	pos     int
 	value   *Value
+	// filedBy is when the key was due as it was opened or last settled, or never once
+	// it has been removed. The timetable has it then or earlier.
+	filedBy int64
 
 	remembered bool // an undo record points to it
 	changed    bool // in a way that users can see
@@ -65,26 +68,21 @@ func (op *Op) probe(shard int, name string) *Slot {
 
 func (op *Op) open(shard, db int, name string) *Slot {
 	slot := op.openAsStored(op.shard(shard), db, name)
-	slot.catchUp()
+	if slot.filedBy != never {
+		slot.catchUp()
+	}
 	return slot
 }
 
 // catchUp removes what has expired from a key that has just been opened.
 func (s *Slot) catchUp() {
-	if s.value == nil {
-		return
-	}
-	if due := s.value.due(); due != never && !s.op.replaying && due <= s.op.Now() {
+	if !s.op.replaying && s.filedBy <= s.op.Now() {
 		s.expire(math.MaxInt)
 	}
 }
 
 // openAsStored opens a key and leaves in it what has expired.
 func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
-	return op.openHashed(sh, db, name, nameHasher.Hash(name))
-}
-
-func (op *Op) openHashed(sh *shard, db int, name string, hash uint64) *Slot {
 	n := len(op.slots)
 	if n < cap(op.slots) {
 		op.slots = op.slots[:n+1]
@@ -96,13 +94,17 @@ func (op *Op) openHashed(sh *shard, db int, name string, hash uint64) *Slot {
 		slot = new(Slot)
 		op.slots[n] = slot
 	}
-	part := sh.partition(db)
-	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, part, db, name
-	slot.version, slot.pos = part.version, -1
-	if entry, pos := part.keys.LookupHashed(hash, name); entry != nil {
-		slot.pos, slot.value = pos, &entry.Value
-	}
+	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, sh.partition(db), db, name
+	slot.find(nameHasher.Hash(name))
 	return slot
+}
+
+// find is a new Slot's first look at its key.
+func (s *Slot) find(hash uint64) {
+	s.version, s.pos, s.filedBy = s.part.version, -1, never
+	if entry, pos := s.part.keys.LookupHashed(hash, s.name); entry != nil {
+		s.pos, s.value, s.filedBy = pos, &entry.Value, entry.Value.due()
+	}
 }
 
 // locate is rarely needed, and must stay a call so that Value inlines.
@@ -132,25 +134,23 @@ func (s *Slot) Value() *Value {
 func (s *Slot) Exists() bool { return inline.Call(func() bool { return s.Value() != nil }) }
 
 // remember pushes a change to the key for the caller to fill in.
-func (s *Slot) remember(revert func(*change)) *change {
-	s.remembered, s.unsettled = true, true
-	c := s.op.remember(revert)
-	c.slot = s
-	return c
-}
+func (s *Slot) remember(revert func(*change)) *change { return s.rememberIn(nil, revert) }
 
 // rememberIn is remember for a change inside the key's object.
 func (s *Slot) rememberIn(o *object, revert func(*change)) *change {
-	c := s.remember(revert)
-	c.object = o
+	s.remembered, s.unsettled = true, true
+	c := s.op.remember(revert)
+	c.slot, c.object = s, o
 	return c
 }
 
 // rememberValue is remember for a change that overwrites or removes v.
 func (s *Slot) rememberValue(v *Value, revert func(*change)) *change {
-	c := s.rememberIn(v.object, revert)
-	c.text, c.number, c.index = v.text, v.deadline, s.pos
-	return c
+	return inline.Call(func() *change {
+		c := s.rememberIn(v.object, revert)
+		c.text, c.number, c.index = v.text, v.deadline, s.pos
+		return c
+	})
 }
 
 func (c *change) oldValue() Value { return Value{c.text, c.object, c.number} }
@@ -187,7 +187,7 @@ func (s *Slot) remove() {
 	c.member, c.stamp = name, uint64(s.part.accesses.at(s.pos))
 	s.op.noteMove(move{s.part, name, s.pos, false})
 	s.op.grown += s.part.remove(s.pos)
-	s.pos, s.value, s.version = -1, nil, s.part.version
+	s.pos, s.value, s.version, s.filedBy = -1, nil, s.part.version, never
 }
 
 func revertRemove(c *change) {
@@ -209,11 +209,12 @@ func (s *Slot) overwrite(v Value) {
 
 // writable returns the key's object, cloned first if a Cut may be reading it.
 func (s *Slot) writable() *object {
-	v, e := s.Value(), s.op.engine
-	if v.object.epoch != e.epoch && e.openCuts.Load() > 0 {
-		s.unshare(*v)
-	}
-	return s.value.object
+	return inline.Call(func() *object {
+		if v, e := s.Value(), s.op.engine; v.object.epoch != e.epoch && e.openCuts.Load() > 0 {
+			s.unshare(*v)
+		}
+		return s.value.object
+	})
 }
 
 // expect fails unless the key is missing or of the given type.
@@ -235,10 +236,21 @@ func (s *Slot) DropIfEmpty() {
 
 // finish ends an Op's changes to the key.
 func (s *Slot) finish() {
-	if v := s.Value(); v != nil && v.object != nil && v.object.data.vanishes() {
+	v := s.Value()
+	// Another Slot of the same key could have changed how it is filed.
+	if v == nil || len(s.op.slots) > 1 || v.object != nil && v.object.data.vanishes() {
 		s.DropIfEmpty()
+		s.settle()
+		return
 	}
-	s.settle()
+	s.unsettled = false
+	if o := v.object; o != nil {
+		s.account(o, o.measure())
+	}
+	// Most writes keep the deadline or put it off, and needn't fetch its timer.
+	if due := v.due(); due != s.filedBy && (due < s.filedBy || due == never) {
+		s.schedule(due)
+	}
 }
 
 // settle brings the accounts and the timetable up to date with the value.
@@ -249,17 +261,23 @@ func (s *Slot) settle() {
 		return
 	}
 	if o := v.object; o != nil {
-		if grown := o.measure() - o.size; grown != 0 {
-			o.size += grown
-			s.part.size += grown
-			s.op.grown += grown
-		}
+		s.account(o, o.measure())
 	}
-	switch due := v.due(); {
+	s.schedule(v.due())
+}
+
+func (s *Slot) account(o *object, size int64) {
+	if grown := size - o.size; grown != 0 {
+		o.size = size
+		s.part.size += grown
+		s.op.grown += grown
+	}
+}
+
+func (s *Slot) schedule(due int64) {
+	switch s.filedBy = due; {
 	case due == never:
-		if s.part.timetable.index(s.pos) >= 0 {
-			s.part.timetable.cancel(s.pos)
-		}
+		s.part.timetable.cancel(s.pos)
 	case s.part.timetable.file(s.pos, due) && !s.op.replaying:
 		s.op.engine.sweepBy(due)
 	}

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/kermes/kermes/internal/codec"
+import (
+	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/inline"
+)
 
 // A string has three forms: plain text, bytes that are changed in place, and a
 // HyperLogLog's registers. An editor converts it to the form that it needs.
@@ -60,10 +63,12 @@ func (s *Slot) SetText(text string, deadline int64) {
 
 // Deadline returns the key's deadline, or NoDeadline.
 func (s *Slot) Deadline() int64 {
-	if v := s.Value(); v != nil {
-		return v.deadline
-	}
-	return never
+	return inline.Call(func() int64 {
+		if v := s.Value(); v != nil {
+			return v.deadline
+		}
+		return never
+	})
 }
 
 func (s *Slot) replayOnString(effect effect, r *codec.Reader) {

@@ -1,0 +1,47 @@
+//go:build !race
+
+// The race detector makes pools drop some of what they are given.
+
+package keyspace_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kermes/kermes/keyspace"
+)
+
+// A call allocates only for the strings that it stores.
+func TestAllocations(t *testing.T) {
+	for _, options := range []keyspace.Options{{}, {MemoryLimit: 1 << 20, Eviction: keyspace.EvictLRU}} {
+		db, _ := frozen(t, options)
+		recent := db.ZSet("recent").Capped(5).Expiring(time.Hour)
+		good(db.Str("counter").Incr(1000))
+		good(db.List("list").PushBack("first"))
+		for _, c := range []struct {
+			call   string
+			allocs float64
+			run    func()
+		}{
+			{"SET", 1, func() { done(db.Str("text").Set("value")) }},
+			{"SET with TTL", 1, func() { done(db.Str("timed").Expiring(time.Hour).Set("value")) }},
+			{"GET", 0, func() { found(db.Str("text").Get()) }},
+			{"GET with TTL", 0, func() { found(db.Str("timed").Get()) }},
+			{"GET of a missing key", 0, func() { found(db.Str("missing").Get()) }},
+			{"INCR", 1, func() { good(db.Str("counter").Incr(1)) }},
+			{"EXPIRE", 0, func() { good(db.Key("timed").Expire(time.Hour)) }},
+			{"HSET", 1, func() { good(db.Hash("hash").Set("field", "value")) }},
+			{"HGET", 0, func() { found(db.Hash("hash").Get("field")) }},
+			{"SADD of a member", 0, func() { good(db.Set("set").Add("member")) }},
+			{"RPUSH and LPOP", 1, func() { good(db.List("list").PushBack("next")); found(db.List("list").PopFront()) }},
+			{"ZINCRBY", 0, func() { good(db.ZSet("board").Incr("kim", 1)) }},
+			{"ZRANK", 0, func() { found(db.ZSet("board").Rank("kim")) }},
+			{"Bump of a member", 0, func() { done(recent.Bump("term")) }},
+			{"PFADD", 0, func() { good(db.HLL("sketch").Add("element")) }},
+		} {
+			assert.Equal(t, c.allocs, testing.AllocsPerRun(100, c.run), "%s, with %+v", c.call, options)
+		}
+	}
+}

@@ -180,6 +180,7 @@ func setFields(e engine.Hash, fields []Pair, keepTTL bool) (added int, err error
 		} else if !keepTTL {
 			e.PersistMember(field.Key)
 		}
+		e.Mention(field.Key)
 	}
 	if len(fields) > 0 {
 		e.Notify(engine.ClassHash, "hset")
@@ -292,6 +293,7 @@ func (h *Hash) rewrite(field, event string, fn func(old Maybe[string]) (string, 
 		text, err := fn(maybe(e.Data().Get(field)))
 		if err == nil {
 			e.Put(field, text)
+			e.Mention(field)
 			e.Notify(engine.ClassHash, event)
 		}
 		return err

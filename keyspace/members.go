@@ -42,6 +42,7 @@ func (e Expiry) applyToMembers(m engine.Members, when ExpireIf, members []string
 		case !when.allows(next, maybe(m.Value().MemberDeadline(member))):
 		case next.OK && m.ExpireMemberAt(member, next.Value), e.kind == expiryNever && m.PersistMember(member):
 			outcomes[i], changed = MemberChanged, true
+			m.Mention(member)
 		case next.OK:
 			outcomes[i], deleted = MemberDeleted, true
 		}

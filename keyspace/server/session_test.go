@@ -227,7 +227,7 @@ func TestWhatIsNotSupportedIsAnError(t *testing.T) {
 	c, _ := twoClients(t, keyspace.New(nil))
 	for _, command := range []string{
 		"save", "bgsave", "bgrewriteaof", "config set appendonly yes", "config set timeout 5",
-		"config set notify-keyspace-events KS", "config set maxmemory-policy allkeys-lrm",
+		"config set maxmemory-policy allkeys-lrm",
 	} {
 		assert.Equal(t, resp.KindError, c.ask(command).Kind, command)
 	}

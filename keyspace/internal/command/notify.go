@@ -13,11 +13,9 @@ type events uint32
 
 const (
 	// eventLetters is in the order in which Redis prints them.
-	eventLetters = "g$lshzxetdnocaKEm"
+	eventLetters = "g$lshzxetdnocaKEmSTIV"
 	// allEventLetters is what A stands for.
 	allEventLetters = "g$lshzxetda"
-	// subkeyLetters ask for the names of hash fields, which events do not carry.
-	subkeyLetters = "STIV"
 )
 
 // eventClasses leaves out modules (d) and arrays (a), of which there are none.
@@ -30,14 +28,11 @@ var eventClasses = map[rune]engine.Class{
 
 func parseEvents(text string) (e events, complaint string) {
 	for _, letter := range strings.ReplaceAll(text, "A", allEventLetters) {
-		switch i := strings.IndexRune(eventLetters, letter); {
-		case i >= 0:
-			e |= 1 << i
-		case strings.ContainsRune(subkeyLetters, letter):
-			return 0, "subkey notifications (S, T, I and V) are not supported"
-		default:
+		i := strings.IndexRune(eventLetters, letter)
+		if i < 0 {
 			return 0, "Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'."
 		}
+		e |= 1 << i
 	}
 	return e, ""
 }
@@ -47,7 +42,7 @@ func (e events) has(letter rune) bool { return e&(1<<strings.IndexRune(eventLett
 func (e events) String() string {
 	text, letters := "", eventLetters
 	if all, _ := parseEvents("A"); e&all == all {
-		text, letters = "A", "KEm" // Redis then leaves out n, o and c, though they hold
+		text, letters = "A", "KEmSTIV" // Redis then leaves out n, o and c, though they hold
 	}
 	for _, letter := range letters {
 		if e.has(letter) {
@@ -65,6 +60,9 @@ func (e events) classes() (classes engine.Class) {
 				classes |= class
 			}
 		}
+	}
+	if e.has('h') && (e.has('S') || e.has('T') || e.has('I') || e.has('V')) {
+		classes |= engine.ClassHash | engine.ClassFields
 	}
 	return classes
 }
@@ -85,13 +83,35 @@ func (h *Host) observe(op *engine.Op) {
 	}
 }
 
-// notify publishes a keyspace notification.
-func (h *Host) notify(event engine.Event) {
-	wanted, hub, db := h.settings.Load().events, &h.engine().Hub, strconv.Itoa(event.DB)
-	if wanted.has('K') {
-		hub.Publish(pubsub.Channel, "__keyspace@"+db+"__:"+event.Key, event.Name)
+// notify publishes a keyspace notification, on each kind of channel that is wanted.
+func (h *Host) notify(e engine.Event) {
+	wanted, db := h.settings.Load().events, strconv.Itoa(e.DB)
+	send := func(letter rune, kind, topic, payload string) {
+		if wanted.has(letter) {
+			h.engine().Hub.Publish(pubsub.Channel, "__"+kind+"@"+db+"__:"+topic, payload)
+		}
 	}
-	if wanted.has('E') {
-		hub.Publish(pubsub.Channel, "__keyevent@"+db+"__:"+event.Name, event.Key)
+	send('K', "keyspace", e.Key, e.Name)
+	send('E', "keyevent", e.Name, e.Key)
+	if len(e.Fields) == 0 {
+		return
 	}
+	fields := withLengths(e.Fields...)
+	send('S', "subkeyspace", e.Key, e.Name+"|"+fields)
+	send('T', "subkeyevent", e.Name, withLengths(e.Key)+"|"+fields)
+	if wanted.has('I') && !strings.Contains(e.Key, "\n") { // or the channel would be ambiguous
+		for _, field := range e.Fields {
+			send('I', "subkeyspaceitem", e.Key+"\n"+field, e.Name)
+		}
+	}
+	send('V', "subkeyspaceevent", e.Name+"|"+e.Key, fields)
+}
+
+// withLengths spells names as in "1:a,2:bc".
+func withLengths(names ...string) string {
+	parts := make([]string, len(names))
+	for i, name := range names {
+		parts[i] = strconv.Itoa(len(name)) + ":" + name
+	}
+	return strings.Join(parts, ",")
 }

@@ -131,6 +131,7 @@ func (m Members) Remove(member string) bool {
 	if o.deadlines != nil {
 		m.changeDeadline(o, member, never)
 	}
+	m.Mention(member)
 	if w := m.log(effectDeleteMember); w != nil {
 		w.Text(member)
 	}

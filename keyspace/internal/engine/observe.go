@@ -20,6 +20,8 @@ const (
 	ClassNew
 	ClassOverwritten
 	ClassTypeChanged
+	// ClassFields is no kind of event. It has those of ClassHash name their fields.
+	ClassFields
 
 	// ClassChanges is what Redis calls A: every change, once.
 	ClassChanges = ClassMiss - 1
@@ -27,10 +29,11 @@ const (
 
 // Event is something that happened to a key, under Redis's name for it.
 type Event struct {
-	Class Class
-	Name  string
-	DB    int
-	Key   string
+	Class  Class
+	Name   string
+	DB     int
+	Key    string
+	Fields []string
 }
 
 // Change is a key that changed, in any database. Own its name to keep it.
@@ -92,7 +95,24 @@ func (s *Slot) NotifyReplaced(was Type) {
 }
 
 func (s *Slot) raise(class Class, name string) {
-	s.op.addNotice(notice{event: Event{class, name, s.db, Own(s.name)}})
+	event := Event{Class: class, Name: name, DB: s.db, Key: Own(s.name)}
+	if class == ClassHash {
+		event.Fields, s.op.mentioned = s.op.mentioned, nil
+	}
+	s.op.addNotice(notice{event: event})
+}
+
+// Mention names a field in the key's next event, if it is a hash.
+func (s *Slot) Mention(field string) {
+	if s.op.engine.classes&ClassFields != 0 {
+		s.mention(field)
+	}
+}
+
+func (s *Slot) mention(field string) {
+	if s.Value().Type() == TypeHash {
+		s.op.mentioned = append(s.op.mentioned, Own(field))
+	}
 }
 
 // AtCommit runs fn, in order with the events, if the Op commits. The rules for

@@ -31,7 +31,8 @@ type Op struct {
 	record    codec.Writer
 	logged    *Slot // the key that the record's next effect applies to
 	notices   []notice
-	ready     []keyID // keys whose waiters may now be served
+	mentioned []string // the fields for the next event of a hash
+	ready     []keyID  // keys whose waiters may now be served
 
 	rng *rand.Rand // if it is exclusive
 
@@ -155,6 +156,9 @@ func (op *Op) forget(to *savepoint) {
 	if len(op.notices) > to.notices {
 		clear(op.notices[to.notices:])
 		op.notices = op.notices[:to.notices]
+	}
+	if op.mentioned != nil {
+		op.mentioned = nil
 	}
 	op.record.Truncate(to.record)
 	op.logged = nil

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"path/filepath"
 	"regexp"
@@ -239,4 +240,31 @@ func TestHelpNamesEverySubcommand(t *testing.T) {
 		parent, sub, _ := strings.Cut(name.Text, "|")
 		assert.Contains(t, c.Do(parent, "help").String(), "+"+strings.ToUpper(sub), name.Text)
 	}
+}
+
+// Each client's bytes must stay a run of whole replies, whatever the others do to it.
+func TestSessionsActOnEachOther(t *testing.T) {
+	commands := strings.Split("hello 3,hello 2,reset,get k,set k v px 1,mset k 1 j 2,hset h f 1,flushall,watch k,multi,exec,exec,"+
+		"subscribe c,psubscribe *,unsubscribe,punsubscribe,publish c m,blpop l 0.001,rpush l x,wait 1 1,client unblock 2,"+
+		"client tracking on noloop,client tracking on bcast,client tracking on redirect 1,client tracking off,client setname n,"+
+		"client list,client no-touch on,client pause 1 write,client unpause,info all,config resetstat,object idletime k,"+
+		"config set notify-keyspace-events KEAS,config set notify-keyspace-events g,config set tracking-table-max-keys 1", ",")
+	dial := dialer(t, keyspace.New(nil))
+	var clients sync.WaitGroup
+	for seed := range uint64(4) {
+		c, rng := resptest.New(t, dial()), rand.New(rand.NewPCG(seed, 0))
+		var script strings.Builder
+		for range 2000 {
+			script.WriteString(commands[rng.IntN(len(commands))] + "\r\n")
+		}
+		clients.Go(func() {
+			_, err := c.Write([]byte(script.String() + "reset\r\necho end\r\n"))
+			for reply := (resp.Reply{}); err == nil && reply.Text != "end"; {
+				reply, err = c.TryReceive()
+				assert.NotContains(t, reply.String(), "internal error")
+			}
+			assert.NoError(t, err)
+		})
+	}
+	clients.Wait()
 }

@@ -124,8 +124,8 @@ func (r *groupRead) try(op *engine.Op) (found bool, err error) {
 		if err != nil {
 			return false, &StreamError{cursor.Name, err}
 		}
-		if len(delivered) > 0 || cursor.Start.kind == startAfter {
-			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered)})
+		if pending := cursor.Start.kind == startAfter; pending || len(delivered) > 0 {
+			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered), pending})
 			r.handle.applyTTL(slot)
 		}
 	}

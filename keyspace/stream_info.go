@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kermes/kermes/keyspace/internal/engine"
@@ -56,8 +57,7 @@ func describeGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (T
 	})
 }
 
-// Info describes the group. Redis: XINFO GROUPS, and with Consumers the summary form
-// of XPENDING.
+// Info describes the group. Redis: XINFO GROUPS.
 func (g Group) Info() (stream.GroupInfo, error) { return describeGroup(&g, stream.Group[string].Info) }
 
 // Consumers describes the group's consumers, in order of name. Redis: XINFO CONSUMERS.
@@ -68,4 +68,24 @@ func (g Group) Consumers() ([]stream.ConsumerInfo, error) {
 // Pending returns entries that await acknowledgement, in ID order. Redis: XPENDING.
 func (g Group) Pending(options stream.PendingOptions) ([]stream.PendingEntry, error) {
 	return describeGroup(&g, func(group stream.Group[string]) ([]stream.PendingEntry, error) { return group.Pending(options) })
+}
+
+// PendingSummary sums up the entries that await acknowledgement in a group.
+type PendingSummary struct {
+	Count       int
+	First, Last stream.ID             // 0-0 if there is none
+	Holders     []stream.ConsumerInfo // the consumers that have any, in order of name
+}
+
+// PendingSummary sums up the pending entries. Redis: XPENDING without a range.
+func (g Group) PendingSummary() (PendingSummary, error) {
+	return describeGroup(&g, func(group stream.Group[string]) (PendingSummary, error) {
+		info, err := group.Info()
+		if err != nil {
+			return PendingSummary{}, err
+		}
+		consumers, err := group.Consumers()
+		holders := slices.DeleteFunc(consumers, func(c stream.ConsumerInfo) bool { return c.Pending == 0 })
+		return PendingSummary{info.Pending, info.FirstPending, info.LastPending, holders}, err
+	})
 }

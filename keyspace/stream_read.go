@@ -110,6 +110,8 @@ type StreamCursor struct {
 type Batch[T any] struct {
 	Name    string
 	Entries []T
+	// Pending says that a group's read was of the consumer's pending entries.
+	Pending bool
 }
 
 // Read returns up to count entries from start on, or all if count is 0. Redis: XREAD.
@@ -175,7 +177,7 @@ func (r *streamRead) try(op *engine.Op) (found bool, err error) {
 		}
 		cursor.Start = AfterID(resolveStart(cursor.Start, entries)) // a later try starts where this one did
 		if batch := entriesOf(entries.After(cursor.Start.after), r.count); len(batch) > 0 {
-			r.batches = append(r.batches, Batch[StreamEntry]{cursor.Name, batch})
+			r.batches = append(r.batches, Batch[StreamEntry]{Name: cursor.Name, Entries: batch})
 		}
 	}
 	return len(r.batches) > 0, nil

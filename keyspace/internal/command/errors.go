@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kermes/kermes/geo"
 	"github.com/kermes/kermes/hll"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/stream"
 	"github.com/kermes/kermes/zset"
 )
 
@@ -39,6 +41,13 @@ var wordings = []struct {
 	{keyspace.ErrReadOnly, "READONLY You can't write against a read only replica."},
 	{zset.ErrNaN, "ERR resulting score is not a number (NaN)"},
 	{hll.ErrNotSketch, "WRONGTYPE Key is not a valid HyperLogLog string value."},
+	{geo.ErrNoMember, "ERR could not decode requested zset member"},
+	{stream.ErrIDExhausted, "ERR The stream has exhausted the last possible ID, unable to add more items"},
+	{stream.ErrIDBelowDeleted, "ERR The ID specified in XSETID is smaller than current max_deleted_entry_id"},
+	{stream.ErrEntriesAddedTooSmall, "ERR The entries_added specified in XSETID is smaller than the target stream length"},
+	{stream.ErrGroupExists, "BUSYGROUP Consumer Group name already exists"},
+	{stream.ErrNoEntry, "ERR No such message in stream"},
+	{stream.ErrKeyTaken, "ERR IID already exists for this producer with a different stream ID"},
 }
 
 // asReply returns the error reply for what a handler returned.

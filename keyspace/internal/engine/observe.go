@@ -115,6 +115,16 @@ func (s *Slot) mention(field string) {
 	}
 }
 
+// RenameLastEvent renames the Op's latest event, if that has this key and name. It
+// is for a command that does what another does, under an event of its own.
+func (op *Op) RenameLastEvent(key, name, newName string) {
+	if n := len(op.notices); n > 0 {
+		if e := &op.notices[n-1].event; e.Key == key && e.Name == name {
+			e.Name = newName
+		}
+	}
+}
+
 // AtCommit runs fn, in order with the events, if the Op commits. The rules for
 // an Observer's functions hold for it.
 func (op *Op) AtCommit(fn func()) { op.addNotice(notice{atCommit: fn}) }

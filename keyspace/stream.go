@@ -51,16 +51,19 @@ func editStream(s *Stream, fn func(engine.Stream) error) error {
 }
 
 // changeStream runs fn on a stream that exists, or else fails with ifMissing. It raises
-// the event, if it has a name, when fn changed anything.
-func changeStream(s *Stream, ifMissing error, event string, fn func(entries *engine.Entries, now time.Time) error) error {
+// the event that fn names, if any.
+func changeStream(s *Stream, ifMissing error, fn func(entries *engine.Entries, now time.Time) (event string, err error)) error {
 	return editStream(s, func(e engine.Stream) error {
 		if !e.Exists() {
 			return ifMissing
 		}
-		kinds, err := e.Change(func(entries *engine.Entries) error { return fn(entries, timeOf(e.Op())) })
-		if kinds != 0 && event != "" {
-			e.Notify(engine.ClassStream, event)
-		}
+		_, err := e.Change(func(entries *engine.Entries) error {
+			event, err := fn(entries, timeOf(e.Op()))
+			if event != "" {
+				e.Notify(engine.ClassStream, event)
+			}
+			return err
+		})
 		return err
 	})
 }
@@ -80,6 +83,26 @@ type StreamAddOptions struct {
 	stream.AddOptions
 	// IfExists adds nothing to a missing key, as for NOMKSTREAM.
 	IfExists bool
+	// IfCreated is for a stream that this call creates.
+	IfCreated Idempotency
+}
+
+// Idempotency says for how long, and how many, of each producer's keys a stream
+// remembers. Zero is the default: 100 seconds, and 100 keys.
+type Idempotency struct {
+	Duration time.Duration
+	MaxKeys  int
+}
+
+// createStream makes the stream, if it is missing and settings are not the default.
+// Otherwise the first change makes it.
+func createStream(e engine.Stream, settings Idempotency) (err error) {
+	if !e.Exists() && settings != (Idempotency{}) {
+		_, err = e.Change(func(entries *engine.Entries) error {
+			return entries.SetIdempotency(settings.Duration, settings.MaxKeys)
+		})
+	}
+	return err
 }
 
 // AddWith is Add with options. If it adds nothing because the producer's key is a
@@ -100,7 +123,9 @@ func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID,
 		if options.IfExists && !e.Exists() {
 			return errUnmet
 		}
-		id, added, err = addEntry(&s, e, packed, options.AddOptions)
+		if err = createStream(e, options.IfCreated); err == nil {
+			id, added, err = addEntry(&s, e, packed, options.AddOptions)
+		}
 		return err
 	})
 	if err != nil {
@@ -205,9 +230,11 @@ func deleteEntries(s *Stream, ids []stream.ID, del func(*engine.Entries, stream.
 
 // Trim removes old entries, and returns how many. Redis: XTRIM.
 func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
-	err = changeStream(&s, nil, "xtrim", func(entries *engine.Entries, _ time.Time) (err error) {
-		removed, err = entries.Trim(trim)
-		return err
+	err = changeStream(&s, nil, func(entries *engine.Entries, _ time.Time) (event string, err error) {
+		if removed, err = entries.Trim(trim); removed > 0 {
+			event = "xtrim"
+		}
+		return event, err
 	})
 	return orZero(removed, err)
 }
@@ -215,13 +242,17 @@ func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
 // SetLastID sets the ID that the next entry must exceed. A missing key is
 // [ErrNoKey]. Redis: XSETID.
 func (s Stream) SetLastID(id stream.ID, options stream.SetLastIDOptions) error {
-	return changeStream(&s, ErrNoKey, "xsetid", func(entries *engine.Entries, _ time.Time) error { return entries.SetLastID(id, options) })
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ time.Time) (string, error) {
+		return "xsetid", entries.SetLastID(id, options)
+	})
 }
 
 // SetIdempotency sets for how long, and how many, producers' keys are remembered.
 // A missing key is [ErrNoKey]. Redis: XCFGSET.
 func (s Stream) SetIdempotency(duration time.Duration, maxKeys int) error {
-	return changeStream(&s, ErrNoKey, "", func(entries *engine.Entries, _ time.Time) error { return entries.SetIdempotency(duration, maxKeys) })
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ time.Time) (string, error) {
+		return "", entries.SetIdempotency(duration, maxKeys)
+	})
 }
 
 // RecordKey remembers that a producer's key made an entry. A missing key is
@@ -230,7 +261,7 @@ func (s Stream) RecordKey(producer, key string, id stream.ID) error {
 	if err := checkLens(producer, key); err != nil {
 		return err
 	}
-	return changeStream(&s, ErrNoKey, "", func(entries *engine.Entries, now time.Time) error {
-		return entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, now time.Time) (string, error) {
+		return "", entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
 	})
 }

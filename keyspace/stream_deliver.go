@@ -43,7 +43,8 @@ func (g *Group) reader(consumer string, options stream.ReadOptions, start Start)
 
 // ReadGroups reads as a consumer of one group in each of several streams. A cursor
 // at [OnlyNew] is [Group.ReadWith], and has a batch only if it found something. One
-// at [AfterID] is [Group.ReadPending], and always has one. Redis: XREADGROUP.
+// at [AfterID] is [Group.ReadPending], and always has one. As in Redis, Claim applies
+// only to the cursors before the first of those. Redis: XREADGROUP.
 func (s *Scope) ReadGroups(group, consumer string, options stream.ReadOptions, cursors ...StreamCursor) ([]Batch[Delivery], error) {
 	return newGroupRead(group, consumer, options, cursors).run(s.core())
 }
@@ -118,14 +119,16 @@ func (r *groupRead) wait(ctx context.Context, s *engine.Scope) ([]Batch[Delivery
 }
 
 func (r *groupRead) try(op *engine.Op) (found bool, err error) {
+	options := r.options
 	for _, cursor := range r.cursors {
-		slot := op.Look(cursor.Name)
-		delivered, err := r.deliver(slot, cursor.Start)
+		slot, pending := op.Look(cursor.Name), cursor.Start.kind == startAfter
+		options.Claim = options.Claim && !pending
+		delivered, err := r.deliver(slot, cursor.Start, options)
 		if err != nil {
 			return false, &StreamError{cursor.Name, err}
 		}
-		if pending := cursor.Start.kind == startAfter; pending || len(delivered) > 0 {
-			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered), pending})
+		if pending || len(delivered) > 0 {
+			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered), options.Claim})
 			r.handle.applyTTL(slot)
 		}
 	}
@@ -149,16 +152,16 @@ func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
 	return at + minIdle, ok
 }
 
-func (r *groupRead) deliver(slot *engine.Slot, start Start) (delivered []stream.Delivery[string], err error) {
+func (r *groupRead) deliver(slot *engine.Slot, start Start, options stream.ReadOptions) (delivered []stream.Delivery[string], err error) {
 	e, err := engine.EditStream(slot)
 	if err != nil {
 		return nil, err
 	}
 	err = changeGroup(e, r.group, func(group stream.Group[string]) (err error) {
 		if start.kind == startNew {
-			delivered, err = group.ReadWith(r.consumer, r.options)
+			delivered, err = group.ReadWith(r.consumer, options)
 		} else {
-			delivered, err = group.ReadPending(r.consumer, start.after, r.options.Count)
+			delivered, err = group.ReadPending(r.consumer, start.after, options.Count)
 		}
 		return err
 	})

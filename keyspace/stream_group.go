@@ -70,6 +70,8 @@ type GroupOptions struct {
 	EntriesRead Maybe[int64]
 	// IfExists makes a missing stream ErrNoKey, as it is without MKSTREAM.
 	IfExists bool
+	// IfCreated is for a stream that this call creates.
+	IfCreated Idempotency
 }
 
 // Create makes the group, and the stream if that is missing. The error is
@@ -97,6 +99,9 @@ func positionGroup(g *Group, start Start, options GroupOptions, event string, se
 	return editStream(&g.stream, func(e engine.Stream) error {
 		if options.IfExists && !e.Exists() {
 			return ErrNoKey
+		}
+		if err := createStream(e, options.IfCreated); err != nil {
+			return err
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
 			return set(entries.Group(engine.Own(g.name)), resolveStart(start, entries), options.EntriesRead.or(-1))

@@ -110,8 +110,8 @@ type StreamCursor struct {
 type Batch[T any] struct {
 	Name    string
 	Entries []T
-	// Pending says that a group's read was of the consumer's pending entries.
-	Pending bool
+	// Claim says that a group's read of this stream was under that option.
+	Claim bool
 }
 
 // Read returns up to count entries from start on, or all if count is 0. Redis: XREAD.

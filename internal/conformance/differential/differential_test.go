@@ -136,7 +136,8 @@ func (p *pair) episode(rng *rand.Rand, groups []string) {
 type pair struct {
 	t           *testing.T
 	redis, ours *resptest.Client
-	listeners   *pair // subscribed to every event, with -events
+	listeners   *pair          // subscribed to every event, with -events
+	clock       *borrowedClock // ours
 
 	tape *tape // with -record
 
@@ -149,7 +150,8 @@ const maxReports = 40
 
 func newPair(t *testing.T) *pair {
 	reference := redisproc.StartForTest(t, redisproc.Redis(), "--locale-collate", "C")
-	db := keyspace.New(nil)
+	clock := new(borrowedClock)
+	db := keyspace.New(&keyspace.Options{Clock: clock})
 	srv := server.New(db, nil)
 	t.Cleanup(func() {
 		_ = srv.Close()
@@ -160,7 +162,7 @@ func newPair(t *testing.T) *pair {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return &pair{t: t, redis: resptest.Dial(t, reference.Addr), ours: resptest.New(t, conn), reported: map[string]bool{}}
+		return &pair{t: t, clock: clock, redis: resptest.Dial(t, reference.Addr), ours: resptest.New(t, conn), reported: map[string]bool{}}
 	}
 	p := connect()
 	if *events {

@@ -121,10 +121,7 @@ func (c *Call) searchRadius(s *searchArgs) error {
 		if err := c.search(s); err != nil {
 			return err
 		}
-		return core(c.db).RunAlone(engine.Reading, func(op *engine.Op) error {
-			op.RenameLastEvent(s.target, "geosearchstore", "georadiusstore")
-			return nil
-		})
+		return alone(c.db, func(op *engine.Op) { op.RenameLastEvent(s.target, "geosearchstore", "georadiusstore") })
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/internal/streamlog"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
@@ -18,12 +19,17 @@ type settings struct {
 	password          string
 	events            events
 	streamNodeEntries int64 // 0 for no limit
+	streamKeySeconds  int64 // for how long a new stream remembers a producer's key
+	streamMaxKeys     int64 // and how many
 	trackedKeys       int64 // 0 for no limit
 	busyMilli         int64 // how long a script runs before others hear BUSY
 	inert             map[string]string
 }
 
-var defaultSettings = settings{streamNodeEntries: 100, trackedKeys: 1_000_000, busyMilli: 5000}
+var defaultSettings = settings{
+	streamNodeEntries: 100, streamKeySeconds: streamlog.DefaultSeconds, streamMaxKeys: streamlog.DefaultKeys,
+	trackedKeys: 1_000_000, busyMilli: 5000,
+}
 
 // settings returns the Host's present settings.
 func (c *Call) settings() *settings { return c.session.host.settings.Load() }
@@ -57,6 +63,8 @@ var parameters = []parameter{
 	{name: "requirepass", get: func(c *configuration) string { return c.password }, set: setPassword},
 	{name: "notify-keyspace-events", get: func(c *configuration) string { return c.events.String() }, set: setEvents},
 	numeric("stream-node-max-entries", "", anyCount, func(c *configuration) *int64 { return &c.streamNodeEntries }),
+	numeric("stream-idmp-duration", "", between(1, streamlog.MaxSeconds), func(c *configuration) *int64 { return &c.streamKeySeconds }),
+	numeric("stream-idmp-maxsize", "", between(1, streamlog.MaxKeys), func(c *configuration) *int64 { return &c.streamMaxKeys }),
 	numeric("tracking-table-max-keys", "", anyCount, func(c *configuration) *int64 { return &c.trackedKeys }),
 	numeric("busy-reply-threshold", "lua-time-limit", anyCount, func(c *configuration) *int64 { return &c.busyMilli }),
 

@@ -46,17 +46,10 @@ func unlessMissing(err error) error {
 // whole is a client's word as an error repeats it.
 func whole(word string) string { return excerpt(word, math.MaxInt) }
 
-func (c *Call) writeFields(fields []keyspace.Pair) {
-	writePairs(c, fields, false, func(field keyspace.Pair) {
-		c.out.Bulk(field.Key)
-		c.out.Bulk(field.Value)
-	})
-}
-
 func (c *Call) writeStreamEntry(entry keyspace.StreamEntry) {
 	c.out.Array(2)
 	c.writeID(entry.ID)
-	c.writeFields(entry.Value)
+	writePairs(c, entry.Value, false, c.writeField)
 }
 
 func xlen(c *Call) error { return c.replyInt(c.stream().Len()) }

@@ -12,7 +12,13 @@ import (
 )
 
 // nodeEntries is the setting stream-node-max-entries. Zero is no limit.
-func (c *Call) nodeEntries() int { return 100 }
+func (c *Call) nodeEntries() int { return clampInt(c.settings().streamNodeEntries) }
+
+// newStream is what the settings give to a stream that a command creates.
+func (c *Call) newStream() keyspace.Idempotency {
+	s := c.settings()
+	return keyspace.Idempotency{Duration: time.Duration(s.streamKeySeconds) * time.Second, MaxKeys: int(s.streamMaxKeys)}
+}
 
 // trimArgs are the options that XADD and XTRIM share.
 type trimArgs struct {
@@ -81,7 +87,7 @@ func xtrim(c *Call) error {
 }
 
 func xadd(c *Call) error {
-	key, trim, options := c.stream(), trimArgs{}, keyspace.StreamAddOptions{}
+	key, trim, options := c.stream(), trimArgs{}, keyspace.StreamAddOptions{IfCreated: c.newStream()}
 	automatic := true
 	for c.more() && !c.accept("*") {
 		if c.accept("nomkstream") {

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
@@ -50,14 +49,9 @@ func xgroup(run func(*Call, keyspace.Group) error) func(*Call) error {
 		"Note that for CREATE you may want to use the MKSTREAM option to create an empty stream automatically.", run)
 }
 
-// misusedSubcommand is the error for options that a subcommand does not have.
-func (c *Call) misusedSubcommand() resp.Error {
-	return errorf("ERR unknown subcommand or wrong number of arguments for '%s'. Try %s HELP.", c.words[1], strings.ToUpper(c.words[0]))
-}
-
 // groupOptions reads the options of XGROUP CREATE and SETID.
 func (c *Call) groupOptions(creating bool) keyspace.GroupOptions {
-	options := keyspace.GroupOptions{IfExists: true}
+	options := keyspace.GroupOptions{IfExists: true, IfCreated: c.newStream()}
 	for c.more() {
 		switch {
 		case creating && c.accept("mkstream"):
@@ -66,7 +60,7 @@ func (c *Call) groupOptions(creating bool) keyspace.GroupOptions {
 			options.EntriesRead = keyspace.Maybe[int64]{Value: c.int64(), OK: true}
 			c.failIf(options.EntriesRead.Value < -1, "ERR value for ENTRIESREAD must be positive or -1")
 		default:
-			c.fail(c.misusedSubcommand())
+			c.fail(c.wrongSubcommand())
 		}
 	}
 	return options
@@ -75,7 +69,7 @@ func (c *Call) groupOptions(creating bool) keyspace.GroupOptions {
 // groupStart parses where a group starts, in a call of at most so many words.
 func (c *Call) groupStart(word string, mostWords int, parse func(string, uint64) stream.ID) keyspace.Start {
 	if len(c.words) > mostWords {
-		c.fail(c.misusedSubcommand())
+		c.fail(c.wrongSubcommand())
 	}
 	if word == "$" {
 		return keyspace.OnlyNew()

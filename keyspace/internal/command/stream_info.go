@@ -42,7 +42,7 @@ func xinfoStream(c *Call) error {
 	}
 	switch {
 	case c.more():
-		c.fail(c.misusedSubcommand())
+		c.fail(c.wrongSubcommand())
 		fallthrough
 	case c.err != nil:
 		return c.streamFirst(key)

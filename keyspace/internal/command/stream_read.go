@@ -148,7 +148,7 @@ func xreadgroup(c *Call) (err error) {
 		return r.reword(failure.Name, failure.Err)
 	}
 	writeBatches(c, batches, func(batch keyspace.Batch[keyspace.Delivery]) {
-		if r.Claim && !batch.Pending {
+		if batch.Claim {
 			writeArray(c, batch.Entries, c.writeClaimable)
 		} else {
 			writeArray(c, batch.Entries, c.writeDelivery)
@@ -188,7 +188,7 @@ func (c *Call) writeDelivery(d keyspace.Delivery) {
 	if c.writeID(d.ID); d.Deleted {
 		c.out.NullArray()
 	} else {
-		c.writeFields(d.Value)
+		writePairs(c, d.Value, false, c.writeField)
 	}
 }
 
@@ -196,7 +196,7 @@ func (c *Call) writeDelivery(d keyspace.Delivery) {
 func (c *Call) writeClaimable(d keyspace.Delivery) {
 	c.out.Array(4)
 	c.writeID(d.ID)
-	c.writeFields(d.Value)
+	writePairs(c, d.Value, false, c.writeField)
 	c.out.Int64(d.Idle.Milliseconds())
 	c.out.Int64(d.Deliveries)
 }

@@ -65,7 +65,7 @@ func searched(p *pair, words []string) {
 	distances := map[string]bool{}
 	for _, result := range p.ours.Do(s.everything...).Items {
 		member, distance := result.Items[0].Text, result.Items[1].Text
-		if !inRedis[member] && s.mayMiss(result) || s.sorted && distances[distance] {
+		if isOnRim(result) || !inRedis[member] && s.mayMiss(result) || s.sorted && distances[distance] {
 			doubtful = append(doubtful, member)
 		}
 		distances[distance] = true
@@ -83,8 +83,15 @@ func floatOf(text string) float64 {
 	return f
 }
 
+// isOnRim reports whether a result has a score past the last cell. Redis finds
+// those only from a center that is there too, and then out of order.
+func isOnRim(result resp.Reply) bool {
+	at := result.Items[2].Items
+	return floatOf(at[0].Text) == geo.MaxLon || floatOf(at[1].Text) == geo.MaxLat
+}
+
 // mayMiss reports whether the nine cells that Redis reads might not hold a result:
-// it is at the map's rim, or so far off that the map's shape counts.
+// it is near the map's rim, or so far off that the map's shape counts.
 func (s *geoSearch) mayMiss(result resp.Reply) bool {
 	distance, at := geo.Distance(floatOf(result.Items[1].Text))*s.unit, result.Items[2].Items
 	return math.Abs(floatOf(at[0].Text)) > 179.99 || math.Abs(floatOf(at[1].Text)) > 85.05 || distance > 1000*geo.Kilometer

@@ -32,8 +32,7 @@ func (*borrowedClock) AfterFunc(d time.Duration, f func()) func() bool {
 // the time that it saw, and we run it at that time. So generated IDs and idle times
 // must be the same too, and after it all that XINFO shows.
 func atRedisTime(p *pair, words []string) {
-	keys := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word != "x1" && word != "x2" })
-	p.resolveIDs(words, append(keys, "x1")[0])
+	p.resolveIDs(words, append(streamKeys(words), "x1")[0])
 
 	var transaction resp.Writer
 	for _, command := range [][]string{{"MULTI"}, {"TIME"}, words, {"EXEC"}} {
@@ -62,10 +61,22 @@ func atRedisTime(p *pair, words []string) {
 		p.tape.keep(words, redis.String())
 	}
 	if p.same(words, redis, ours) {
-		for _, key := range keys {
+		for _, key := range streamKeys(words) {
 			p.compareStream(words, key)
 		}
 	}
+}
+
+// streamKeys returns the words that are likely to be a command's keys.
+func streamKeys(words []string) []string {
+	switch {
+	case has(words[:1], "XREAD", "XREADGROUP"):
+		rest := words[slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "STREAMS") })+1:]
+		return slices.Clone(rest[:len(rest)/2])
+	case has(words[:1], "XGROUP", "XINFO"):
+		words = words[1:]
+	}
+	return slices.Clone(words[min(1, len(words)):min(2, len(words))])
 }
 
 func fullInfo(c *resptest.Client, key string) resp.Reply {

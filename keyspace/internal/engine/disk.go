@@ -210,7 +210,7 @@ func (d *disk) inTurn(ctx context.Context, fn func(context.Context, *persist.Sna
 // attempt prepares a snapshot for fn to cut and commit, and notes how that went.
 func (d *disk) attempt(ctx context.Context, fn func(context.Context, *persist.Snapshot) error) (err error) {
 	d.began()
-	defer func() { d.ended(err, ctx.Err() != nil || errors.Is(err, ErrOutOfMemory)) }()
+	defer func() { d.ended(err, ctx.Err() != nil || errors.Is(err, ErrOutOfMemory) || errors.Is(err, ErrNotEmpty)) }()
 	snap, err := d.store.PrepareSnapshot()
 	if err != nil {
 		return fromStore(err)
@@ -249,10 +249,13 @@ func commitCut(ctx context.Context, snap *persist.Snapshot, cut *Cut) error {
 
 // replace keeps other operations out from the cut to the commit, since a record
 // in between would belong to the old data or the new, depending on the outcome.
-func (d *disk) replace(ctx context.Context, stage *Engine) error {
+func (d *disk) replace(ctx context.Context, stage *Engine, allow func(*Op) error) error {
 	return d.inTurn(ctx, func(ctx context.Context, snap *persist.Snapshot) error {
 		return d.engine.alone(ctx, func(op *Op) error {
 			err := op.adoptAfter(stage, func() error {
+				if err := allow(op); err != nil {
+					return err
+				}
 				if err := snap.Cut(); err != nil {
 					return err
 				}

@@ -16,6 +16,7 @@ var (
 	ErrTooLarge    = errors.New("keyspace: too large")
 	ErrNotDurable  = errors.New("keyspace: the database is in memory")
 	ErrInvalid     = errors.New("keyspace: invalid argument")
+	ErrNotEmpty    = errors.New("keyspace: the database is not empty")
 )
 
 var (

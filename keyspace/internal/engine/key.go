@@ -3,9 +3,7 @@ package engine
 // The effects that apply to a key of any type.
 
 // create makes the key hold data and nothing else: no deadline survives.
-func (s *Slot) create(data container) {
-	s.setValue(Value{object: &object{data: data, payload: data.weigh()}, deadline: never})
-}
+func (s *Slot) create(data container) { s.setValue(valueOf(data)) }
 
 func (s *Slot) setValue(v Value) {
 	if v.object != nil {

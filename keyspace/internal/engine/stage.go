@@ -24,15 +24,20 @@ func (e *Engine) Stage() *Engine {
 // After an error the engine is as it was; but after persist.ErrSyncFailed the
 // next Open may find either state. The stage must not be used again.
 func (e *Engine) Replace(ctx context.Context, stage *Engine) error {
+	return e.ReplaceIf(ctx, stage, func(*Op) error { return nil })
+}
+
+// ReplaceIf is Replace, unless allow fails. That runs in the same step, and may only read.
+func (e *Engine) ReplaceIf(ctx context.Context, stage *Engine, allow func(*Op) error) error {
 	if err := stage.fitsDatabases(e.databases); err != nil {
 		return err
 	}
 	var err error
 	if e.disk != nil {
-		err = e.disk.replace(ctx, stage)
+		err = e.disk.replace(ctx, stage, allow)
 	} else {
 		err = e.alone(ctx, func(op *Op) error {
-			return op.adoptAfter(stage, func() error { return nil })
+			return op.adoptAfter(stage, func() error { return allow(op) })
 		})
 	}
 	if err == nil {
@@ -40,6 +45,27 @@ func (e *Engine) Replace(ctx context.Context, stage *Engine) error {
 	}
 	return err
 }
+
+// CheckEmpty fails if there is a blob, or a key that has yet to expire. The Op must be
+// exclusive. It changes nothing.
+func (op *Op) CheckEmpty() error {
+	if len(op.engine.blobs) > 0 {
+		return ErrNotEmpty
+	}
+	for i := range shardCount {
+		for _, part := range op.shard(i).parts {
+			for pos := range part.len() {
+				if _, v := part.at(pos); v.deadline > op.Now() {
+					return ErrNotEmpty
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Inspect runs fn as an exclusive Op that only reads. It stops waiting for that when ctx ends.
+func (e *Engine) Inspect(ctx context.Context, fn func(*Op) error) error { return e.alone(ctx, fn) }
 
 // fitsDatabases fails if e has a key that so many databases would not hold.
 func (e *Engine) fitsDatabases(databases int) error {

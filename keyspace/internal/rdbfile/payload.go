@@ -1,0 +1,85 @@
+package rdbfile
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/kermes/kermes/keyspace/internal/engine"
+)
+
+// Errors of payloads, which servers tell apart from other damage.
+var (
+	ErrFooter       = errors.New("rdb: the payload's version or checksum is wrong")
+	ErrNotLibrary   = errors.New("rdb: the payload holds something other than libraries")
+	ErrEarlyLibrary = fmt.Errorf("%w: a function from a release candidate of Redis 7.0", ErrUnsupported)
+)
+
+// Dump returns the payload of a value that has not expired by now, or ErrLoss.
+func Dump(v *engine.Value, now int64) ([]byte, error) {
+	e := encoder{version: Redis88, now: now}
+	if err := e.check(v, 0); err != nil {
+		return nil, err
+	}
+	kind := e.kindOf(v)
+	e.byte(kind)
+	e.value(kind, v)
+	return e.seal(), nil
+}
+
+// DumpLibraries returns the payload of all libraries.
+func DumpLibraries(blobs engine.Blobs) []byte {
+	e := encoder{version: Redis88}
+	e.libraries(blobs)
+	return e.seal()
+}
+
+func (e *encoder) seal() []byte {
+	e.buffer = binary.LittleEndian.AppendUint16(e.buffer, uint16(e.version))
+	e.littleEndian(int64(checksum(0, e.buffer)))
+	return e.buffer
+}
+
+func unseal(payload string) (*decoder, error) {
+	const footerSize = 2 + 8
+	b, end := []byte(payload), len(payload)-footerSize
+	if end < 0 {
+		return nil, ErrFooter
+	}
+	version, stored := Version(binary.LittleEndian.Uint16(b[end:])), binary.LittleEndian.Uint64(b[end+2:])
+	if !version.isKnown() || stored != 0 && stored != checksum(0, b[:end+2]) {
+		return nil, ErrFooter
+	}
+	return &decoder{input: input{window: b[:end]}, version: version, expiredBy: keepExpired}, nil
+}
+
+// Restore returns the value in a payload, with any fields whose deadlines have passed.
+// As in Redis, bytes after the value are ignored.
+func Restore(payload string) (engine.Value, error) {
+	d, err := unseal(payload)
+	if err != nil {
+		return engine.Value{}, err
+	}
+	v := d.value(d.byte())
+	d.require(!v.IsEmpty(), "the collection is empty")
+	return v, d.err
+}
+
+// RestoreLibraries returns the sources in a payload of libraries.
+func RestoreLibraries(payload string) (sources []string, err error) {
+	d, err := unseal(payload)
+	if err != nil {
+		return nil, err
+	}
+	for d.pos < len(d.window) {
+		switch d.byte() {
+		case opLibrary:
+			sources = append(sources, d.text())
+		case opEarlyLibrary:
+			d.fail(ErrEarlyLibrary)
+		default:
+			d.fail(ErrNotLibrary)
+		}
+	}
+	return sources, d.err
+}

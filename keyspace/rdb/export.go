@@ -8,23 +8,24 @@ import (
 	"github.com/kermes/kermes/keyspace/internal/rdbfile"
 )
 
-// Target is the oldest server that is to load an export. A later one holds more.
+// Target is the server that is to load an export.
 type Target uint8
 
 // The targets.
 const (
-	// Portable loads in Redis from 7.0 on, and in any Valkey. It has one time for each
-	// consumer of a stream, so its time of inactivity becomes its idle time.
-	Portable Target = iota
-	// Redis74 adds the deadlines of hash fields. Valkey does not load it.
-	Redis74
-	// Redis88 also adds streams' released entries and idempotency.
-	Redis88
-	// Valkey90 adds the deadlines of hash fields. Redis does not load it.
-	Valkey90
+	// Portable loads in Redis 7.0 to 8.8, and in Valkey. It keeps one time for each consumer
+	// of a stream, when it was last seen.
+	Portable = Target(rdbfile.Portable)
+	// Redis70 is Portable, but for strings of three exact lengths in a stream, such as 16,378
+	// bytes. Redis 7 stores those otherwise than later servers, so Portable refuses them.
+	Redis70 = Target(rdbfile.Redis70)
+	// Redis74 adds the deadlines of hash fields.
+	Redis74 = Target(rdbfile.Redis74)
+	// Redis88 adds those, and streams' released entries and idempotency.
+	Redis88 = Target(rdbfile.Redis88)
+	// Valkey91 adds the deadlines of hash fields.
+	Valkey91 = Target(rdbfile.Valkey91)
 )
-
-var versions = [...]rdbfile.Version{Portable: rdbfile.Redis70, Redis74: rdbfile.Redis74, Redis88: rdbfile.Redis88, Valkey90: rdbfile.Valkey90}
 
 // Loss is a set of things that a target may be unable to hold. Combine them with |.
 type Loss uint8
@@ -72,7 +73,7 @@ func Export(ctx context.Context, db *keyspace.DB, w io.Writer, options *ExportOp
 		return err
 	case w == nil:
 		return invalid("the writer is nil")
-	case int(options.Target) >= len(versions):
+	case !rdbfile.Target(options.Target).IsValid():
 		return invalid("there is no such target")
 	}
 	cut, err := e.TakeCut(ctx)
@@ -80,5 +81,5 @@ func Export(ctx context.Context, db *keyspace.DB, w io.Writer, options *ExportOp
 		return err
 	}
 	defer cut.Close()
-	return public(rdbfile.Save(ctx, w, cut, versions[options.Target], rdbfile.Loss(options.Accept)))
+	return public(rdbfile.Save(ctx, w, cut, rdbfile.Target(options.Target), rdbfile.Loss(options.Accept)))
 }

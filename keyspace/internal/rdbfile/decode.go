@@ -16,7 +16,7 @@ import (
 // decoder reads values. What it returns may be used only if it has no error.
 type decoder struct {
 	input
-	version Version
+	version version
 	// expiredBy is the time whose expired fields are left out, or keepExpired.
 	expiredBy int64
 

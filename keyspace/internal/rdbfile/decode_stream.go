@@ -70,7 +70,8 @@ func (d *decoder) node(log *streamLog, inLastBlock int) (appended int) {
 	d.require(d.integer() == 0, "a stream's node is malformed")
 
 	for blockSize := inLastBlock; d.next < len(d.items) && d.err == nil; {
-		start, flags, pairs := d.next, d.integer(), shared
+		start, pairs := d.next, shared
+		flags := d.integer()
 		id := streamlog.ID{Ms: base.Ms + uint64(d.integer()), Seq: base.Seq + uint64(d.integer())}
 		if flags&entrySameFields != 0 {
 			for i := range shared {

@@ -9,9 +9,14 @@ import (
 // encoder writes values as they are at one time, without what its version can't hold.
 type encoder struct {
 	output
-	version Version
+	target  Target
+	version version
 	now     int64
 	packer  packer
+}
+
+func newEncoder(target Target, now int64) *encoder {
+	return &encoder{target: target, version: target.version(), now: now, packer: packer{padded: target == Redis70 || target == Redis74}}
 }
 
 // deadlines sums up those of a value's members.
@@ -77,9 +82,9 @@ func (e *encoder) kindOf(v *engine.Value) byte {
 		return typeHashExpiring
 	case engine.TypeStream:
 		switch e.version {
-		case Redis70:
+		case redis70:
 			return typeStreamCounted
-		case Redis88:
+		case redis88:
 			return typeStreamReleased
 		}
 		return typeStreamActive

@@ -41,15 +41,12 @@ func (d *decoder) skipArray() {
 	}
 }
 
-// moduleName reads the ID of a module's type: nine letters, and ten bits of version.
-func (d *decoder) moduleName() string { return spell(d.length()>>10, 9) }
-
-// spell returns the letters that are packed in n, six bits each.
-func spell(n uint64, letters int) string {
+// moduleName reads the ID of a module's type: nine letters of six bits, and ten bits of version.
+func (d *decoder) moduleName() string {
 	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
-	name := make([]byte, letters)
+	id, name := d.length(), make([]byte, 9)
 	for i := range name {
-		name[i] = alphabet[n>>(6*(letters-1-i))&63]
+		name[i] = alphabet[id>>(58-6*i)&63]
 	}
 	return string(name)
 }

@@ -22,23 +22,40 @@ import (
 	"hash/crc64"
 )
 
-// Version is a version of the format.
-type Version int
+// version is a version of the format.
+type version int
 
-// The versions that can be written.
 const (
-	Redis70  Version = 10
-	Redis74  Version = 12
-	Redis88  Version = 14
-	Valkey90 Version = 80
+	firstWithChecksum version = 5
+	redis70           version = 10
+	redis74           version = 12
+	redis88           version = 14
+	valkey9           version = 80
 )
 
-const firstWithChecksum Version = 5
+// Target is the server that is to load a file.
+type Target uint8
 
-func (v Version) isValkey() bool { return v >= Valkey90 }
-func (v Version) isKnown() bool  { return v <= Redis88 || v == Valkey90 }
+// Package rdb exports and documents these.
+const (
+	Portable Target = iota
+	Redis70
+	Redis74
+	Redis88
+	Valkey91
+)
 
-func (v Version) magic() string {
+// IsValid reports whether there is such a target.
+func (t Target) IsValid() bool { return t <= Valkey91 }
+
+func (t Target) version() version {
+	return [...]version{Portable: redis70, Redis70: redis70, Redis74: redis74, Redis88: redis88, Valkey91: valkey9}[t]
+}
+
+func (v version) isValkey() bool { return v >= valkey9 }
+func (v version) isKnown() bool  { return v <= redis88 || v == valkey9 }
+
+func (v version) magic() string {
 	if v.isValkey() {
 		return fmt.Sprintf("VALKEY%03d", v)
 	}

@@ -63,11 +63,11 @@ func (l *Loader) Load(ctx context.Context, r *bufio.Reader) error {
 }
 
 func (d *decoder) header() {
-	magic := string(d.take(len(Redis88.magic())))
+	magic := string(d.take(len(redis88.magic())))
 	n, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimPrefix(magic, "REDIS"), "VALKEY"))
-	d.version = Version(n)
+	d.version = version(n)
 	if d.require(n > 0 && d.version.magic() == magic, "it does not start as an RDB file does") && !d.version.isKnown() {
-		d.fail(fmt.Errorf("%w: it is %s, and the newest known are %s and %s", ErrNewerFormat, magic, Redis88.magic(), Valkey90.magic()))
+		d.fail(fmt.Errorf("%w: it is %s, and the newest known are %s and %s", ErrNewerFormat, magic, redis88.magic(), valkey9.magic()))
 	}
 }
 
@@ -131,8 +131,9 @@ func (l *Loader) passOver(d *decoder, code byte) {
 	case code == opValkeyImport && d.version.isValkey():
 		d.fail(fmt.Errorf("%w: a dump from the middle of a slot migration", ErrUnsupported))
 	default:
-		for range d.each { // each has four letters, then five bits of version and three of flags
-			l.Modules[spell(uint64(d.littleEndian(4))>>8, 4)] = true
+		l.Modules["key metadata"] = true
+		for range d.each {
+			d.take(4) // its class
 			d.skipModuleData()
 		}
 	}

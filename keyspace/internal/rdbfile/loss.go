@@ -6,6 +6,7 @@ import (
 
 	"github.com/kermes/kermes/internal/streamlog"
 	"github.com/kermes/kermes/keyspace/internal/engine"
+	"github.com/kermes/kermes/keyspace/internal/fields"
 	"github.com/kermes/kermes/zset"
 )
 
@@ -35,13 +36,33 @@ func (l Loss) String() string {
 const latestRedisFieldDeadline = 1<<48 - 1
 
 func (e *encoder) holdsFieldDeadline(at int64) bool {
-	return e.version.isValkey() || e.version >= Redis74 && at <= latestRedisFieldDeadline
+	return e.version.isValkey() || e.version >= redis74 && at <= latestRedisFieldDeadline
 }
 
 // check fails if writing a value would lose more than is accepted.
 func (e *encoder) check(v *engine.Value, accepted Loss) error {
 	if lost := e.loss(v) &^ accepted; lost != 0 {
 		return fmt.Errorf("%w: it would lose %v", ErrLoss, lost)
+	}
+	if v.Type() == engine.TypeStream && e.target == Portable {
+		return checkPortable(v)
+	}
+	return nil
+}
+
+// checkPortable fails if a stream has a string that no one listpack gives to every server.
+func checkPortable(v *engine.Value) error {
+	const leastDisputed = 1<<14 - 1 - text32Header
+	entries, _ := engine.StreamOf(v)
+	for id, packed := range entries.All() {
+		if len(packed) < leastDisputed {
+			continue
+		}
+		for _, pair := range fields.Unpack(nil, packed) {
+			if isDisputed(text32Header+len(pair.Key)) || isDisputed(text32Header+len(pair.Value)) {
+				return fmt.Errorf("%w: servers differ on a string of the length that entry %v has, so name the target", ErrLoss, id)
+			}
+		}
 	}
 	return nil
 }
@@ -62,7 +83,7 @@ func (e *encoder) loss(v *engine.Value) (lost Loss) {
 			lost |= MemberDeadlines
 		}
 	case engine.TypeStream:
-		if e.version != Redis88 {
+		if e.version != redis88 {
 			lost = e.streamLoss(logOf(v))
 		}
 	}

@@ -114,7 +114,7 @@ func listpack(items []item, packed []byte) (_ []item, ok bool) {
 }
 
 // skipSize passes the size that ends an element: groups of 7 bits, from the highest,
-// of which some servers make the first zero.
+// which is zero if it is padded.
 func (c *cursor) skipSize(want uint64) bool {
 	size := c.byte()
 	for i := 0; size < want && i < 4; i++ {
@@ -189,9 +189,18 @@ func intset(items []item, packed []byte) (_ []item, ok bool) {
 type packer struct {
 	bytes []byte
 	count int
+	// padded follows Redis 7, which spends a byte more on the sizes that are disputed.
+	padded bool
 }
 
-const listpackHeader = 6
+const (
+	listpackHeader = 6
+	text32Header   = 5
+)
+
+// isDisputed reports whether servers disagree on how an element of this size ends. Each
+// refuses, or misreads, the other's way.
+func isDisputed(size int) bool { return size == 1<<14-1 || size == 1<<21-1 || size == 1<<28-1 }
 
 func (p *packer) reset() { p.bytes, p.count = append(p.bytes[:0], make([]byte, listpackHeader)...), 0 }
 
@@ -229,6 +238,9 @@ func (p *packer) text(s string) {
 func (p *packer) endElement(start int) {
 	size := uint(len(p.bytes) - start)
 	shift := (bits.Len(size) - 1) / 7 * 7
+	if p.padded && isDisputed(int(size)) {
+		shift += 7
+	}
 	p.bytes = append(p.bytes, byte(size>>shift))
 	for shift -= 7; shift >= 0; shift -= 7 {
 		p.bytes = append(p.bytes, byte(size>>shift)|0x80)

@@ -17,7 +17,7 @@ var (
 
 // Dump returns the payload of a value that has not expired by now, or ErrLoss.
 func Dump(v *engine.Value, now int64) ([]byte, error) {
-	e := encoder{version: Redis88, now: now}
+	e := newEncoder(Redis88, now)
 	if err := e.check(v, 0); err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func Dump(v *engine.Value, now int64) ([]byte, error) {
 
 // DumpLibraries returns the payload of all libraries.
 func DumpLibraries(blobs engine.Blobs) []byte {
-	e := encoder{version: Redis88}
+	e := newEncoder(Redis88, 0)
 	e.libraries(blobs)
 	return e.seal()
 }
@@ -46,11 +46,11 @@ func unseal(payload string) (*decoder, error) {
 	if end < 0 {
 		return nil, ErrFooter
 	}
-	version, stored := Version(binary.LittleEndian.Uint16(b[end:])), binary.LittleEndian.Uint64(b[end+2:])
-	if !version.isKnown() || stored != 0 && stored != checksum(0, b[:end+2]) {
+	v, stored := version(binary.LittleEndian.Uint16(b[end:])), binary.LittleEndian.Uint64(b[end+2:])
+	if !v.isKnown() || stored != 0 && stored != checksum(0, b[:end+2]) {
 		return nil, ErrFooter
 	}
-	return &decoder{input: input{window: b[:end]}, version: version, expiredBy: keepExpired}, nil
+	return &decoder{input: input{window: b[:end]}, version: v, expiredBy: keepExpired}, nil
 }
 
 // Restore returns the value in a payload, with any fields whose deadlines have passed.

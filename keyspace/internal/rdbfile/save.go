@@ -10,13 +10,14 @@ import (
 
 // Save writes a Cut as a file, and releases its parts. If that would lose more than is
 // accepted, it writes nothing.
-func Save(ctx context.Context, w io.Writer, cut *engine.Cut, version Version, accepted Loss) error {
-	e := &encoder{output: output{sink: w, ctx: ctx}, version: version, now: cut.Time}
+func Save(ctx context.Context, w io.Writer, cut *engine.Cut, target Target, accepted Loss) error {
+	e := newEncoder(target, cut.Time)
+	e.sink, e.ctx = w, ctx
 	sizes, err := e.survey(cut, accepted)
 	if err != nil {
 		return err
 	}
-	e.buffer = append(e.buffer, version.magic()...)
+	e.buffer = append(e.buffer, e.version.magic()...)
 	e.byte(opAux)
 	e.text("ctime")
 	e.text(strconv.FormatInt(cut.Time/1000, 10))

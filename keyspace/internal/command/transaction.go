@@ -99,7 +99,7 @@ func exec(c *Call) error {
 		c.out.Array(len(m.queued))
 		call := new(Call)
 		for _, q := range m.queued {
-			s.run(call, q.command, q.words, c.out)
+			_ = s.run(call, q.command, q.words, c.out) // a failure is one of the replies
 		}
 		return nil
 	})

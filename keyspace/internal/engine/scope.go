@@ -118,8 +118,8 @@ func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
 	sh := &e.shards[i]
 	op := spareOps.Get().(*Op)
 	sh.mu.Lock()
-	part := sh.existing(s.db)
-	if part == nil || e.gate.Load() != gateOpen || e.starved.Load() {
+	part := e.pastGate(sh, s.db)
+	if part == nil || e.starved.Load() {
 		sh.mu.Unlock()
 		op.recycle()
 		return s.runOnKey(name, fn)
@@ -146,6 +146,15 @@ func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
 	return nil
 }
 
+// pastGate returns a partition of a locked shard, or nil if there is none or the gate
+// is shut. An exclusive Op holds no lock, so the gate comes before any look inside.
+func (e *Engine) pastGate(sh *shard, db int) *partition {
+	if e.gate.Load() != gateOpen {
+		return nil
+	}
+	return sh.existing(db)
+}
+
 func (s *Scope) runOnKey(name string, fn func(*Slot) error) error {
 	return s.run(Writing, 1<<shardOf(name), func(op *Op) error { return fn(op.Key(name)) })
 }
@@ -170,8 +179,8 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 	i, hash := address(name)
 	sh := &e.shards[i]
 	sh.mu.Lock()
-	part := sh.existing(s.db)
-	if part == nil || e.gate.Load() != gateOpen {
+	part := e.pastGate(sh, s.db)
+	if part == nil {
 		sh.mu.Unlock()
 		return nil, nil
 	}

@@ -111,7 +111,8 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 	}
 	// It may be served at any moment until it has left the queues. If the engine
 	// is closed, that has ended the wait.
-	_ = s.run(Reading, shards, func(op *Op) error { op.finish(w, err); return nil })
+	patient := s.For(nil)
+	_ = patient.run(Reading, shards, func(op *Op) error { op.finish(w, err); return nil })
 	<-w.done
 	return w.outcome()
 }

@@ -8,6 +8,8 @@ type Caller struct {
 	Now int64
 	// NoTouch leaves keys' idle times and frequencies as they are.
 	NoTouch bool
+	// Unlimited lets a transaction that it is in pass the memory limit.
+	Unlimited bool
 	// Served, unless nil, is called as another goroutine completes the caller's
 	// wait, before the commit. The rules for an Observer's functions hold for it.
 	Served func()

@@ -59,6 +59,8 @@ type Engine struct {
 	_ [cacheLine]byte
 
 	turn         sync.Mutex // held by the exclusive Op
+	hold         *Hold      // set by the exclusive Op, under the turn
+	closing      atomic.Bool
 	exclusive    *Op
 	replayed     codec.Reader  // kept, so that Replay allocates none
 	transactions uint64        // how many have begun
@@ -127,6 +129,7 @@ func (e *Engine) Close() error {
 
 // shutDown runs last with everything else excluded, and then ends the engine.
 func (e *Engine) shutDown(last func(*Op)) {
+	e.closing.Store(true)
 	op, err := e.lockAll()
 	if err != nil {
 		return

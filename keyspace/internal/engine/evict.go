@@ -71,7 +71,7 @@ func (e *Engine) evict() {
 // sampleShard is sample, if there is still need. It changes no data, so its Op
 // has nothing to commit.
 func (e *Engine) sampleShard(shard int, best *victim) (seen int, needed bool) {
-	op, err := e.lock(1 << shard)
+	op, err := e.lock(1<<shard, nil)
 	if err != nil {
 		return 0, false
 	}

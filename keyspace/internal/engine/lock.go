@@ -75,14 +75,14 @@ func shardsOf(names []string) shardSet {
 
 func (set shardSet) first() int { return bits.TrailingZeros64(uint64(set)) % shardCount }
 
-// lock starts an Op that holds the given shards.
-func (e *Engine) lock(set shardSet) (*Op, error) {
+// lock starts an Op that holds the given shards. The caller may be nil.
+func (e *Engine) lock(set shardSet, caller *Caller) (*Op, error) {
 	if set == allShards {
-		return e.lockAll()
+		return e.lockAllFor(caller)
 	}
 	e.lockShards(set)
 	if e.gate.Load() != gateOpen {
-		if err := e.relockInTurn(set); err != nil {
+		if err := e.relockInTurn(set, caller); err != nil {
 			return nil, err
 		}
 	}
@@ -97,13 +97,12 @@ var spareOps = sync.Pool{New: func() any { return newOp() }}
 
 // relockInTurn queues behind the exclusive Op. Locking while it has the turn
 // means that a stream of exclusive Ops can't starve it.
-func (e *Engine) relockInTurn(set shardSet) error {
+func (e *Engine) relockInTurn(set shardSet, caller *Caller) error {
 	e.unlockShards(set)
-	e.turn.Lock()
-	defer e.turn.Unlock()
-	if e.gate.Load() == gateClosed {
-		return ErrClosed
+	if err := e.takeTurn(caller); err != nil {
+		return err
 	}
+	defer e.turn.Unlock()
 	e.lockShards(set)
 	return nil
 }
@@ -122,11 +121,11 @@ func (e *Engine) unlockShards(set shardSet) {
 }
 
 // lockAll starts an exclusive Op.
-func (e *Engine) lockAll() (*Op, error) {
-	e.turn.Lock()
-	if e.gate.Load() == gateClosed {
-		e.turn.Unlock()
-		return nil, ErrClosed
+func (e *Engine) lockAll() (*Op, error) { return e.lockAllFor(nil) }
+
+func (e *Engine) lockAllFor(caller *Caller) (*Op, error) {
+	if err := e.takeTurn(caller); err != nil {
+		return nil, err
 	}
 	e.gate.Store(gateShut)
 	if e.exclusive == nil {
@@ -146,6 +145,9 @@ func (op *Op) unlock() {
 		e.unlockShards(op.held)
 		op.recycle()
 		return
+	}
+	if e.hold != nil {
+		op.endHold()
 	}
 	e.gate.Store(gateOpen)
 	e.turn.Unlock()

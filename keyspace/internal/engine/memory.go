@@ -54,12 +54,19 @@ func (e *Engine) Full() bool {
 	return limit > 0 && !e.evicts.Load() && e.used.Load()+keyOverhead > limit
 }
 
+// exempt reports whether the Op may pass the memory limit. Once it may, that lasts until
+// it commits.
+func (op *Op) exempt() bool {
+	op.unlimited = op.unlimited || op.caller != nil && op.caller.Unlimited
+	return op.replaying || op.unlimited
+}
+
 // fits reports whether the memory limit allows what the Op did since start.
 // Where eviction can make room afterwards, it does.
 func (op *Op) fits(start *savepoint) bool {
 	e := op.engine
 	limit := e.settings.MemoryLimit
-	if op.grown <= start.grown || op.replaying || e.used.Load()+op.grown <= limit {
+	if op.grown <= start.grown || op.exempt() || e.used.Load()+op.grown <= limit {
 		return true
 	}
 	if e.settings.Policy == NoEviction || e.starved.Load() || op.grown > limit {
@@ -77,7 +84,7 @@ func (op *Op) fits(start *savepoint) bool {
 // there was room. Ops in several shards may each have found that they fit.
 func (op *Op) reserve() bool {
 	e := op.engine
-	if op.grown <= 0 || op.replaying || e.settings.Policy != NoEviction {
+	if op.grown <= 0 || op.exempt() || e.settings.Policy != NoEviction {
 		return true
 	}
 	for {

@@ -19,6 +19,7 @@ type Op struct {
 	exclusive bool
 	// replaying applies recorded effects: nothing expires, and no limit holds.
 	replaying bool
+	unlimited bool
 
 	slots   []*Slot // the open ones; those past the length wait to be reused
 	undo    []change
@@ -206,7 +207,7 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 	if op.changes > 0 && e.disk != nil {
 		e.disk.changed(op.changes)
 	}
-	op.grown, op.changes, op.hasNow = 0, 0, false
+	op.grown, op.changes, op.hasNow, op.unlimited = 0, 0, false, false
 	op.forget(&start)
 	op.shed()
 	return position, err

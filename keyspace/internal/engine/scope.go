@@ -218,7 +218,7 @@ func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err err
 	if access == Writing && e.starved.Load() {
 		e.evict() // a key may have gained a TTL since
 	}
-	op, err := e.lock(shards)
+	op, err := e.lock(shards, s.caller)
 	if err != nil {
 		return err
 	}

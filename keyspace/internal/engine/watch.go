@@ -120,18 +120,21 @@ func (w *Watch) Changed(op *Op) bool {
 	return w.Tripped()
 }
 
-// Clear stops watching, and makes w ready for reuse.
+// Clear stops watching, and makes w ready for reuse. It does not wait for a Hold.
 func (w *Watch) Clear(s *Scope) {
+	patient := s.For(nil)
 	for _, key := range w.keys {
-		shard := shardOf(key.name)
-		// It fails only once the engine is closed, when nothing is left to undo.
-		_ = s.run(Reading, 1<<shard, func(op *Op) error {
-			sh := op.shard(shard)
+		forget := func(op *Op) {
+			sh := op.shard(shardOf(key.name))
 			l := sh.listeners[key]
 			delete(l.watches, w)
 			sh.dropIfUnused(l)
-			return nil
-		})
+			w.tripped.Store(false)
+		}
+		if !s.leaveToHold(forget) {
+			// It fails only once the engine is closed, when nothing is left to undo.
+			_ = patient.run(Reading, 1<<shardOf(key.name), func(op *Op) error { forget(op); return nil })
+		}
 	}
 	w.keys = nil
 	w.tripped.Store(false)

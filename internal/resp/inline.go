@@ -14,18 +14,26 @@ func (p *Parser) parseInline() (consumed bool, err error) {
 		return false, awaitLine(input, "too big inline request")
 	}
 	p.start += end + 1
-	line := strings.TrimSuffix(string(input[:end]), "\r")
-	for line = trimSpace(line); line != ""; line = trimSpace(line) {
-		word, rest, ok := cutWord(line)
-		if !ok {
-			return false, protocolError("unbalanced quotes in request")
-		}
-		p.args, line = append(p.args, word), rest
+	words, ok := SplitInline(strings.TrimSuffix(string(input[:end]), "\r"))
+	if !ok {
+		return false, protocolError("unbalanced quotes in request")
 	}
-	if isHTTP(p.args) {
+	if p.args = append(p.args, words...); isHTTP(p.args) {
 		return false, ErrHTTP
 	}
 	return true, nil
+}
+
+// SplitInline returns the words of a line, unless its quotes are wrong.
+func SplitInline(line string) (words []string, ok bool) {
+	for line = trimSpace(line); line != ""; line = trimSpace(line) {
+		word, rest, ok := cutWord(line)
+		if !ok {
+			return nil, false
+		}
+		words, line = append(words, word), rest
+	}
+	return words, true
 }
 
 func isHTTP(words []string) bool {

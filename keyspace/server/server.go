@@ -168,7 +168,7 @@ func (s *Server) noteWait() {
 }
 
 // Close stops the listeners, drops every client, and waits for their commands to
-// end. It leaves the keyspace open.
+// end. A script that runs on is stopped and undone. It leaves the keyspace open.
 func (s *Server) Close() error {
 	var listeners map[net.Listener]struct{}
 	var conns map[transport]struct{}
@@ -182,6 +182,7 @@ func (s *Server) Close() error {
 			errs = append(errs, err)
 		}
 	}
+	s.host.StopScripts()
 	for conn := range conns {
 		conn.abort()
 	}

@@ -18,6 +18,8 @@ type Call struct {
 	words   []string // all of them, names included
 	args    []string // those not yet read
 	err     error    // the first that parsing met
+	// errorCounted is set if the error is that of a command inside this one.
+	errorCounted bool
 }
 
 // fail notes an error in the arguments, unless there is one already.

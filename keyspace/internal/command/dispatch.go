@@ -12,7 +12,15 @@ import (
 // run on a goroutine that the client is waiting for.
 func (s *Session) MayWait(words []string) bool {
 	command := lookUp(words[0])
-	return command != nil && command.Flags&Blocking != 0 && s.multi == nil || s.host.pause.Load() != nil
+	switch {
+	case s.host.pause.Load() != nil || s.host.scripting.slow.Load() != nil:
+		return true
+	case command == nil:
+		return false
+	case s.multi != nil:
+		return s.multi.runsScript && command.Name == "exec"
+	}
+	return command.Flags&Blocking != 0 || command.runsScript()
 }
 
 // Execute runs or queues a client's command, and buffers its reply. It keeps none of
@@ -22,6 +30,9 @@ func (s *Session) Execute(words []string) {
 	command, err := Find(words)
 	if s.last = command; err == nil {
 		err = s.admit(command)
+	}
+	if err == nil && s.host.scripting.slow.Load() != nil {
+		err = s.sitOutScript(command)
 	}
 	if err == nil && s.host.pause.Load() != nil && !s.sitOutPause(command) {
 		s.quitting = true
@@ -74,11 +85,16 @@ func (s *Session) reject(command *Command, reply resp.Error) {
 	if s.multi != nil {
 		s.multi.spoiled = true
 	}
+	s.writeRefusal(command, reply, &s.out)
+}
+
+// writeRefusal counts and writes the error for a command that does not run.
+func (s *Session) writeRefusal(command *Command, reply resp.Error, out *resp.Writer) {
 	if command != nil {
 		s.host.stats.of(command).rejected.Add(1)
 	}
 	s.host.stats.countError(reply)
-	s.out.Error(reply)
+	out.Error(reply)
 }
 
 func withoutERR(reply resp.Error) resp.Error {
@@ -107,7 +123,9 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 			out.Buf = out.Buf[:c.replyAt]
 			out.Error(failure)
 			s.host.stats.of(command).failed.Add(1)
-			s.host.stats.countError(failure)
+			if !c.errorCounted {
+				s.host.stats.countError(failure)
+			}
 		}
 		s.count(command, began)
 		c.words, c.args = nil, nil

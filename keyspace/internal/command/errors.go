@@ -9,6 +9,7 @@ import (
 	"github.com/kermes/kermes/hll"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/stream"
 	"github.com/kermes/kermes/zset"
 )
@@ -39,6 +40,7 @@ var wordings = []struct {
 	{keyspace.ErrOutOfRange, "ERR index out of range"},
 	{keyspace.ErrOutOfMemory, "OOM command not allowed when used memory > 'maxmemory'."},
 	{keyspace.ErrReadOnly, "READONLY You can't write against a read only replica."},
+	{engine.ErrBusy, errScriptBusy},
 	{zset.ErrNaN, "ERR resulting score is not a number (NaN)"},
 	{hll.ErrNotSketch, "WRONGTYPE Key is not a valid HyperLogLog string value."},
 	{geo.ErrNoMember, "ERR could not decode requested zset member"},

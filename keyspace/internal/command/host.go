@@ -30,6 +30,7 @@ type Host struct {
 	blocked   atomic.Int64 // sessions that wait in a blocking command or a pause
 	stats     stats
 	tracking  tracking
+	scripting scripting
 	pause     atomic.Pointer[pause] // nil if there is none; changed under mu
 
 	// observer is what the engine knows of the Host. Only an exclusive Op changes it.

@@ -141,6 +141,10 @@ func (r *report) clients() {
 func (r *report) memory() {
 	r.amount("used_memory", r.totals.Memory)
 	r.field("used_memory_dataset", r.totals.Memory)
+	r.alone(r.host.scripting.functions.refresh)
+	r.field("number_of_cached_scripts", r.host.scripting.cache.len())
+	r.field("number_of_functions", r.host.scripting.functions.functionCount.Load())
+	r.field("number_of_libraries", r.host.scripting.functions.libraryCount.Load())
 	r.amount("maxmemory", r.limits.MemoryLimit)
 	r.field("maxmemory_policy", policyNames[r.limits.Policy])
 	r.field("mem_not_counted_for_evict", 0)
@@ -211,6 +215,7 @@ func (r *report) stats() {
 	r.field("expired_subkeys", since(r.totals.ExpiredMembers, before.ExpiredMembers))
 	r.field("expired_keys", since(r.totals.Expired, before.Expired))
 	r.field("evicted_keys", since(r.totals.Evicted, before.Evicted))
+	r.field("evicted_scripts", r.host.stats.evictedScripts.Load())
 	r.field("keyspace_hits", since(r.totals.Hits, before.Hits))
 	r.field("keyspace_misses", since(r.totals.Misses, before.Misses))
 	r.field("pubsub_channels", len(hub.Names(pubsub.Channel)))

@@ -42,6 +42,7 @@ type Session struct {
 	authenticated bool
 	quitting      bool
 	multi         *multi // nil outside MULTI
+	abandoned     error  // undoes every transaction, once closing has stopped a script
 	watch         engine.Watch
 	subscriptions subscriptions
 	caller        engine.Caller

@@ -14,8 +14,9 @@ import (
 type stats struct {
 	// commands is by a command's id, in pages that are made on first use, so that
 	// a new Host is small.
-	commands    [maxCommands / statsPage]atomic.Pointer[[statsPage]commandStats]
-	connections atomic.Int64
+	commands       [maxCommands / statsPage]atomic.Pointer[[statsPage]commandStats]
+	connections    atomic.Int64
+	evictedScripts atomic.Int64
 
 	mu           sync.Mutex
 	errors       map[string]int64 // by code
@@ -61,6 +62,7 @@ func (s *stats) reset(now engine.Stats) {
 		s.commands[i].Store(nil)
 	}
 	s.connections.Store(0)
+	s.evictedScripts.Store(0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.errors, s.errorReplies, s.before = nil, 0, now

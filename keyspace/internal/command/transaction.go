@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kermes/kermes/internal/resp"
@@ -10,9 +11,10 @@ import (
 
 // multi is the commands that wait for EXEC.
 type multi struct {
-	queued  []queuedCommand
-	bytes   int64
-	spoiled bool // a command was rejected, so EXEC must fail
+	queued     []queuedCommand
+	bytes      int64
+	spoiled    bool // a command was rejected, so EXEC must fail
+	runsScript bool
 	// What any of them may do.
 	mayWrite, needsMemory bool
 }
@@ -38,6 +40,7 @@ func (s *Session) queue(command *Command, words []string) {
 	m.mayWrite, m.needsMemory = m.mayWrite || command.mayWrite(), m.needsMemory || command.has(DenyOOM)
 	if !m.spoiled {
 		m.queued = append(m.queued, queuedCommand{command, slices.Clone(words)})
+		m.runsScript = m.runsScript || command.runsScript()
 	}
 	s.out.Status("QUEUED")
 }
@@ -128,6 +131,6 @@ func (s *Session) atomically(fn func() error) error {
 			s.scope = outer
 			s.selectDB(db)
 		}()
-		return fn()
+		return cmp.Or(fn(), s.abandoned)
 	})
 }

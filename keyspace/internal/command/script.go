@@ -169,6 +169,7 @@ func scriptDebug(c *Call) error {
 }
 
 var scriptHelp = help(
+	"DEBUG NO: Does nothing. There is no debugger to turn on.",
 	"EXISTS <sha1> [<sha1> ...]: Tells which of the scripts are cached.",
 	"FLUSH [ASYNC|SYNC]: Empties the cache of scripts.",
 	"KILL: Ends the running script, unless it has written.",

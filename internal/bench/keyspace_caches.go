@@ -1,7 +1,6 @@
 package main
 
 import (
-	"sync"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
@@ -36,7 +35,8 @@ type keyspaceStringRace struct {
 }
 
 func (b *keyspaceBench) stringRaces() []keyspaceStringRace {
-	cache := sync.OnceValue(func() *otter.Cache[string, string] { return keyspaceOtter(b.names(), keyspaceValue, 0) })
+	// A new one for each row, since a row's writes leave its nodes in the order of the next walk.
+	cache := func() *otter.Cache[string, string] { return keyspaceOtter(b.names(), keyspaceValue, 0) }
 	get := keyspaceStringRace{"GET", keyspaceValue, 0,
 		func(db *keyspace.DB) func(string) {
 			return func(name string) { keyspaceFound(db.Str(name).Get()) }

@@ -14,3 +14,6 @@ func Call[A any](f func() A) A { return f() }
 
 // Call2 returns f().
 func Call2[A, B any](f func() (A, B)) (A, B) { return f() }
+
+// Do calls f.
+func Do(f func()) { f() }

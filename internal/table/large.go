@@ -33,6 +33,13 @@ func newLarge[K comparable, V any]() *large[K, V] {
 	return &large[K, V]{index: index.Index{Doubling: true}}
 }
 
+// Economize makes the opposite choice, for as long as t stays in the large form.
+func (t *Table[K, V]) Economize() {
+	if t.large != nil {
+		t.large.index.Doubling = false
+	}
+}
+
 // chunkLen is the number of entries in a chunk, a constant in each
 // instantiation. With the allocator's 8-byte header a chunk fills 4 KB, or less
 // if its entries are tiny.

@@ -145,6 +145,19 @@ func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos 
 	})
 }
 
+// Guess returns the entry that a search for hash would try first in a large table,
+// or nil. It reads no key, so the entry may be another's.
+func (t *Table[K, V]) Guess(hash uint64) (entry *Entry[K, V], pos int) {
+	return inline.Call2(func() (*Entry[K, V], int) {
+		if l := t.large; l != nil {
+			if ref := l.index.Look(hash); ref >= 0 {
+				return l.at(int(ref)), int(ref)
+			}
+		}
+		return nil, 0
+	})
+}
+
 // Put returns the position of key. If key is new, it goes to the end with the
 // zero value.
 func (t *Table[K, V]) Put(key K) (pos int, added bool) {

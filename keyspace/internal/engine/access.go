@@ -18,28 +18,6 @@ const (
 	decayMilli       = 60_000
 )
 
-// accesses holds a partition's by position, as far as any is recorded. They lie
-// apart from the values, so that a read copies nothing that a Cut shares, eviction
-// looks at no value, and an engine that records none pays nothing.
-type accesses []access
-
-func (a accesses) at(pos int) access {
-	if pos < len(a) {
-		return a[pos]
-	}
-	return 0
-}
-
-func (a *accesses) set(pos int, last access) {
-	if pos >= len(*a) {
-		if last == 0 {
-			return
-		}
-		*a = append(*a, make([]access, pos+1-len(*a))...)
-	}
-	(*a)[pos] = last
-}
-
 func (sh *shard) nextAccess(now int64, frequency int) access {
 	sh.lastAccess = max(uint64(max(now, 0))<<sequenceBits, sh.lastAccess+1)
 	return access(sh.lastAccess<<frequencyBits) | access(frequency)

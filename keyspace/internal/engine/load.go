@@ -204,6 +204,7 @@ func (k *loadedKey) file(stage *Engine) (added bool) {
 	pos, added := part.keys.Put(k.name)
 	if added {
 		*part.keys.Mutable(pos) = k.value
+		part.copyName(pos, k.name)
 		part.count(k.name, &k.value, +1)
 	} else {
 		part.replace(pos, nil, k.value)

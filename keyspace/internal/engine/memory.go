@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// keyOverhead is a key's share of the dictionary and the timetable.
-	keyOverhead = 72
+	// keyOverhead is a key's share of the dictionary, its columns and the timetable.
+	keyOverhead = 82
 	// objectOverhead is the size of an object.
 	objectOverhead = 48
 )

@@ -4,14 +4,16 @@ import "github.com/kermes/kermes/internal/table"
 
 // partition is the keys of one database in one shard.
 type partition struct {
-	keys table.Table[string, Value]
+	keys  table.Table[string, Value]
+	names column[shortName]
 	// version moves whenever a position or pointer into keys may have.
 	version   uint64
 	size      int64 // accounted bytes
 	expiring  int   // keys with a deadline of their own
 	timetable timetable
-	accesses  accesses
-	_         [4]uint64 // fills its last cache line
+	// Apart from the values, so that a read copies nothing that a Cut shares.
+	accesses column[access]
+	_        uint64 // fills the last cache line
 }
 
 // partition returns the shard's part of a database, which it creates if need be.
@@ -59,7 +61,19 @@ func (p *partition) find(name string) (int, *Value) {
 	if p == nil {
 		return -1, nil
 	}
-	entry, pos := p.keys.LookupHashed(nameHasher.Hash(name), name)
+	return p.findHashed(name, nameHasher.Hash(name))
+}
+
+// findHashed is find in a partition that exists.
+func (p *partition) findHashed(name string, hash uint64) (int, *Value) {
+	if len(p.names) > 0 {
+		if short := shorten(name); short != (shortName{}) {
+			if entry, pos := p.keys.Guess(hash); entry != nil && p.names.at(pos) == short && len(entry.Key) == len(name) {
+				return pos, &entry.Value
+			}
+		}
+	}
+	entry, pos := p.keys.LookupHashed(hash, name)
 	if entry == nil {
 		return -1, nil
 	}
@@ -82,10 +96,20 @@ func (p *partition) len() int {
 // it is the exact inverse of remove and a rollback disturbs no cursor.
 func (p *partition) insert(pos int, name string, v Value, last access) (grown int64) {
 	p.timetable.move(pos, p.keys.Len())
-	p.accesses.set(p.keys.Len(), p.accesses.at(pos))
-	p.accesses.set(pos, last)
+	p.accesses.insert(pos, p.keys.Len(), last)
 	p.keys.SwapInsertAt(pos, name, v)
+	p.copyName(pos, name)
 	return p.count(name, &v, +1)
+}
+
+// copyName follows the dictionary, which has just taken a key at pos.
+func (p *partition) copyName(pos int, name string) {
+	var short shortName
+	if p.keys.Len() > copiesNamesFrom {
+		short = shorten(name)
+		p.keys.Economize() // wins back some of the memory
+	}
+	p.names.insert(pos, p.keys.Len()-1, short)
 }
 
 func (p *partition) remove(pos int) (grown int64) {
@@ -95,8 +119,8 @@ func (p *partition) remove(pos int) (grown int64) {
 	p.timetable.cancel(pos)
 	p.timetable.move(p.keys.Len(), pos)
 	p.timetable.shrink(p.keys.Len())
-	p.accesses.set(pos, p.accesses.at(p.keys.Len()))
-	p.accesses = shrunk(p.accesses, p.keys.Len())
+	p.accesses.remove(pos, p.keys.Len())
+	p.names.remove(pos, p.keys.Len())
 	return grown
 }
 

@@ -184,8 +184,8 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 		sh.mu.Unlock()
 		return nil, nil
 	}
-	entry, pos := part.keys.LookupHashed(hash, name)
-	if entry == nil {
+	pos, v := part.findHashed(name, hash)
+	if v == nil {
 		if e.classes&ClassMiss != 0 {
 			sh.mu.Unlock()
 			return nil, nil
@@ -194,7 +194,7 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 		return sh, nil
 	}
 	var now int64
-	if due := entry.Value.due(); due != never || e.touches {
+	if due := v.due(); due != never || e.touches {
 		if now = e.nowMilli(); due <= now {
 			sh.mu.Unlock()
 			return nil, nil
@@ -204,7 +204,7 @@ func (s *Scope) lockToRead(name string) (*shard, *Value) {
 		e.recordUse(sh, part, pos, s.caller, now)
 	}
 	sh.hits++
-	return sh, &entry.Value
+	return sh, v
 }
 
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {

@@ -101,10 +101,12 @@ func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
 
 // find is a new Slot's first look at its key.
 func (s *Slot) find(hash uint64) {
-	s.version, s.pos, s.filedBy = s.part.version, -1, never
-	if entry, pos := s.part.keys.LookupHashed(hash, s.name); entry != nil {
-		s.pos, s.value, s.filedBy = pos, &entry.Value, entry.Value.due()
-	}
+	inline.Do(func() {
+		s.version, s.filedBy = s.part.version, never
+		if s.pos, s.value = s.part.findHashed(s.name, hash); s.value != nil {
+			s.filedBy = s.value.due()
+		}
+	})
 }
 
 // locate is rarely needed, and must stay a call so that Value inlines.

@@ -1,0 +1,70 @@
+package engine
+
+import "encoding/binary"
+
+// column holds a T for each position of a partition's dictionary. It grows only for
+// one that is not zero, so a partition with no use for it pays nothing.
+type column[T comparable] []T
+
+func (c column[T]) at(pos int) (value T) {
+	if uint(pos) < uint(len(c)) {
+		return c[pos]
+	}
+	return value
+}
+
+func (c *column[T]) set(pos int, value T) {
+	if pos < len(*c) {
+		(*c)[pos] = value
+	} else if zero := *new(T); value != zero {
+		c.extend(pos, value)
+	}
+}
+
+func (c *column[T]) extend(pos int, value T) {
+	if pos >= cap(*c) {
+		// By an eighth, where append would leave up to a quarter unused.
+		*c = append(make(column[T], 0, pos+pos/8+8), *c...)
+	}
+	*c = (*c)[:pos+1]
+	(*c)[pos] = value
+}
+
+// insert follows the dictionary, whose last position is now last.
+func (c *column[T]) insert(pos, last int, value T) {
+	c.set(last, c.at(pos))
+	c.set(pos, value)
+}
+
+// remove is the inverse of insert.
+func (c *column[T]) remove(pos, last int) {
+	var zero T
+	c.set(pos, c.at(last))
+	c.set(last, zero)
+	*c = shrunk(*c, last)
+}
+
+// shortName is a copy of a name of up to 16 bytes, which with its length tells it
+// from all others. The zero value says nothing.
+//
+// A search of a large dictionary waits for memory three times: for the index, the
+// entry and the name's bytes. The copy is fetched beside the entry, and saves one.
+type shortName struct{ head, tail uint64 }
+
+// copiesNamesFrom is the size of a partition from which new keys get a shortName.
+// Smaller ones stay in the processor's cache.
+const copiesNamesFrom = 1024
+
+func shorten(name string) (short shortName) {
+	switch n := len(name); {
+	case n > 16:
+	case n >= 8:
+		short.head = binary.LittleEndian.Uint64([]byte(name[:8]))
+		short.tail = binary.LittleEndian.Uint64([]byte(name[n-8:]))
+	default:
+		for i := range n {
+			short.head = short.head<<8 | uint64(name[i])
+		}
+	}
+	return short
+}

@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
 )
@@ -9,7 +8,7 @@ import (
 // parseInline reads a command as a person types it: words on a line, with quotes.
 func (p *Parser) parseInline() (consumed bool, err error) {
 	input := p.buf[p.start:]
-	end := bytes.IndexByte(input, '\n')
+	end := lineEnd(input, '\n')
 	if end < 0 {
 		return false, awaitLine(input, "too big inline request")
 	}

@@ -18,12 +18,14 @@ const (
 
 	guestArgs    = 10
 	guestBulkLen = 16 << 10
+	guestBuffer  = 1 << 20
 )
 
 const (
 	minRead = 4 << 10
+	maxRead = 32 << 10
 	// A buffer that grew past this is let go once it is empty.
-	keptBuffer = 64 << 10
+	keptBuffer = 128 << 10
 	keptArgs   = 1 << 10
 )
 
@@ -41,6 +43,7 @@ type Parser struct {
 
 	buf   []byte
 	start int // of the command in progress
+	ahead int // room for a read, beyond minRead
 
 	// Offsets from start, so that the buffer can move.
 	scanned int
@@ -54,12 +57,17 @@ type span struct{ lo, hi int }
 
 // Space returns room to read into. Report what was read with Filled.
 func (p *Parser) Space() []byte {
-	p.reserve(minRead)
+	p.reserve(minRead + p.ahead)
 	return p.buf[len(p.buf):cap(p.buf)]
 }
 
 // Filled adds the first n bytes of Space to the input.
-func (p *Parser) Filled(n int) { p.buf = p.buf[:len(p.buf)+n] }
+func (p *Parser) Filled(n int) {
+	// A client that fills the room gets more, and so needs fewer reads.
+	if p.buf = p.buf[:len(p.buf)+n]; len(p.buf) == cap(p.buf) {
+		p.ahead = min(p.ahead+n, maxRead-minRead)
+	}
+}
 
 // Feed adds bytes to the input.
 func (p *Parser) Feed(data []byte) {
@@ -67,15 +75,13 @@ func (p *Parser) Feed(data []byte) {
 	p.buf = append(p.buf, data...)
 }
 
-// Buffered returns how many bytes have come that Next has not returned as commands.
-func (p *Parser) Buffered() int { return len(p.buf) - p.start }
+// Overfull reports whether more bytes wait for Next than a client may send ahead.
+func (p *Parser) Overfull() bool {
+	n := len(p.buf) - p.start
+	return n > MaxCommandLen || p.Guest && n > guestBuffer
+}
 
 func (p *Parser) reserve(n int) {
-	if p.start == len(p.buf) {
-		if p.buf, p.start = p.buf[:0], 0; cap(p.buf) > keptBuffer {
-			p.buf = nil
-		}
-	}
 	if cap(p.buf)-len(p.buf) >= n {
 		return
 	}
@@ -98,6 +104,11 @@ func (p *Parser) Next() (args []string, err error) {
 			progress, err = p.parseArray()
 		} else {
 			progress, err = p.parseInline()
+		}
+	}
+	if p.start == len(p.buf) {
+		if p.buf, p.start = p.buf[:0], 0; cap(p.buf) > keptBuffer {
+			p.buf = nil
 		}
 	}
 	if err != nil || len(p.args) == 0 {
@@ -169,12 +180,18 @@ func parseLength(input []byte) (n int64, width int, ok bool) {
 			return n*10 + int64(input[2]-'0'), 5, true
 		}
 	}
-	end := bytes.IndexByte(input, '\r')
+	end := lineEnd(input, '\r')
 	if end < 0 || end+2 > len(input) {
 		return 0, 0, false
 	}
 	n, ok = number.ParseInt(string(input[min(1, end):end]))
 	return n, end + 2, ok
+}
+
+// lineEnd looks no further than a line may be long, so that the limit does not depend
+// on the pieces in which the line came.
+func lineEnd(input []byte, last byte) int {
+	return bytes.IndexByte(input[:min(len(input), maxLineLen-1)], last)
 }
 
 func awaitLine(input []byte, tooLong string) error {

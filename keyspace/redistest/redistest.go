@@ -41,20 +41,24 @@ type Options struct {
 	// Seed chooses the random picks of SPOP, RANDOMKEY and the like. They are the same
 	// in every run, with or without one.
 	Seed uint64
+	// OutputLimit is how many bytes may wait for a client that does not read, before
+	// it is cut off. The default is 256 MB.
+	OutputLimit int
 }
 
 // Server is a fake Redis.
 type Server struct {
-	tb       testing.TB
-	password string
-	clock    fakeclock.Clock
-	db       *keyspace.DB
-	faults   faults
-	log      commandLog
+	tb      testing.TB
+	options server.Options
+	clock   fakeclock.Clock
+	db      *keyspace.DB
+	faults  faults
+	log     commandLog
 
 	mu      sync.Mutex
 	running *server.Server // nil while stopped
 	addr    string         // empty until Addr is called
+	release func()         // frees the port, if it is held for Start
 	serving sync.WaitGroup
 }
 
@@ -63,14 +67,25 @@ func New(tb testing.TB) *Server { return NewWith(tb, Options{}) }
 
 // NewWith is New with options.
 func NewWith(tb testing.TB, options Options) *Server {
-	s := &Server{tb: tb, password: options.Password}
+	s := &Server{tb: tb, release: func() {}}
+	s.options = server.Options{Password: options.Password, OutputLimit: options.OutputLimit, Intercept: s.intercept}
 	s.db = keyspace.New(&keyspace.Options{Clock: &s.clock, Seed: cmp.Or(options.Seed, 1)})
 	s.Start()
-	tb.Cleanup(func() {
-		s.Stop()
-		_ = s.db.Close() // it has no files
-	})
+	tb.Cleanup(s.close)
 	return s
+}
+
+func (s *Server) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.halt()
+	s.release()
+	_ = s.db.Close() // it has no files
+}
+
+func (s *Server) intercept(c Command) Fault {
+	s.log.add(c)
+	return s.faults.match(c)
 }
 
 // DB returns the server's data, to set up or check natively.
@@ -89,6 +104,7 @@ func (s *Server) Addr() string {
 
 func (s *Server) listen(addr string) {
 	s.tb.Helper()
+	s.release()
 	listener, err := net.Listen("tcp", addr)
 	if err != nil {
 		s.tb.Fatalf("redistest: %v", err)
@@ -98,6 +114,7 @@ func (s *Server) listen(addr string) {
 		s.serving.Go(func() { _ = running.Serve(listener) }) // it ends with Stop
 	} else {
 		_ = listener.Close()
+		s.release = holdPort(s.addr)
 	}
 }
 
@@ -117,15 +134,24 @@ func (s *Server) current() *server.Server {
 }
 
 // Stop drops every client and refuses new ones, until Start. The data stays. As in a
-// restart of Redis, cached scripts, statistics and CONFIG's settings go.
+// restart of Redis, cached scripts, statistics and CONFIG's settings go, but for
+// those of memory.
 func (s *Server) Stop() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.running != nil {
-		_ = s.running.Close() // a listener that can't be closed is of no concern to the test
-		s.serving.Wait()
-		s.running = nil
+	if s.halt() && s.addr != "" {
+		s.release = holdPort(s.addr)
 	}
+}
+
+func (s *Server) halt() (wasRunning bool) {
+	if s.running == nil {
+		return false
+	}
+	_ = s.running.Close() // a listener that can't be closed is of no concern to the test
+	s.serving.Wait()
+	s.running = nil
+	return true
 }
 
 // Start serves again, on the same address.
@@ -136,10 +162,7 @@ func (s *Server) Start() {
 	if s.running != nil {
 		return
 	}
-	s.running = server.New(s.db, &server.Options{Password: s.password, Intercept: func(c Command) Fault {
-		s.log.add(c)
-		return s.faults.match(c)
-	}})
+	s.running = server.New(s.db, &s.options)
 	if s.addr != "" {
 		s.listen(s.addr)
 	}

@@ -48,6 +48,9 @@ func (s *Server) Do(ctx context.Context, db int, words ...string) (Reply, error)
 	if len(words) == 0 {
 		return Reply{}, errors.New("server: a command needs a name")
 	}
+	if ctx.Err() != nil {
+		return Reply{}, context.Cause(ctx)
+	}
 	var once oneShot
 	if !s.admit(&once, &once.client) {
 		return Reply{}, ErrClosed
@@ -65,6 +68,8 @@ func (s *Server) Do(ctx context.Context, db int, words ...string) (Reply, error)
 	switch interrupted := !stop(); {
 	case interrupted && (err != nil || parsed.Kind == resp.KindError):
 		return Reply{}, context.Cause(ctx)
+	case err != nil && s.isClosed():
+		return Reply{}, ErrClosed
 	case err != nil:
 		return Reply{}, errors.New("server: the command sent no reply")
 	case parsed.Kind == resp.KindError:
@@ -86,8 +91,8 @@ func (o *oneShot) Send(data []byte) {
 	o.sent.Write(data)
 }
 
-func (o *oneShot) Close()                { o.session.Interrupt() }
-func (o *oneShot) abort()                { o.session.Interrupt() }
-func (o *oneShot) Listen() (stop func()) { o.server.noteWait(); return func() {} }
-func (o *oneShot) LocalAddr() net.Addr   { return memoryAddr }
-func (o *oneShot) RemoteAddr() net.Addr  { return memoryAddr }
+func (o *oneShot) Close()                   {}
+func (o *oneShot) abort()                   { o.session.Interrupt() }
+func (o *oneShot) readAhead() (stop func()) { return func() {} }
+func (o *oneShot) LocalAddr() net.Addr      { return memoryAddr(0) }
+func (o *oneShot) RemoteAddr() net.Addr     { return memoryAddr(0) }

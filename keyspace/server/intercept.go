@@ -17,10 +17,18 @@ type Command struct {
 }
 
 // Name returns the command's name in upper case.
-func (c Command) Name() string { return strings.ToUpper(c.Words[0]) }
+func (c Command) Name() string {
+	if len(c.Words) == 0 {
+		return ""
+	}
+	return strings.ToUpper(c.Words[0])
+}
 
 // Keys returns those of the arguments that are keys.
 func (c Command) Keys() (keys []string) {
+	if len(c.Words) == 0 {
+		return nil
+	}
 	if found, err := command.Find(c.Words); err == nil {
 		for _, i := range found.KeyPositions(nil, c.Words) {
 			keys = append(keys, c.Words[i])
@@ -31,13 +39,14 @@ func (c Command) Keys() (keys []string) {
 
 // String returns the name and the arguments, with spaces between.
 func (c Command) String() string {
-	return strings.Join(append([]string{c.Name()}, c.Words[1:]...), " ")
+	return strings.Join(append([]string{c.Name()}, c.Words[min(1, len(c.Words)):]...), " ")
 }
 
 // Fault is what happens to a command instead of its ordinary run. The zero value is
 // no fault. Delay comes first; of the others, the first that is set applies.
 type Fault struct {
-	// Delay holds the command back, in real time or a synctest bubble's.
+	// Delay holds the command back, in real time or a synctest bubble's. As on a slow
+	// network, it runs even if its client has given up meanwhile.
 	Delay time.Duration
 	// Error is the reply, such as "LOADING try later". The command does not run, and
 	// inside MULTI it spoils the transaction.
@@ -50,38 +59,28 @@ type Fault struct {
 
 // request is a command that is ready to run.
 type request struct {
-	words []string
-	fault Fault
+	words  []string
+	fault  Fault
+	faulty bool
 }
 
-func (c *client) intercepted(words []string) request {
-	if c.server.intercept == nil {
-		return request{words: words}
-	}
-	return request{words, c.server.intercept(Command{c.session.ID(), c.session.DB(), slices.Clone(words)})}
+func (c *client) intercept(r *request) {
+	r.fault = c.server.intercept(Command{c.session.ID(), c.session.DB(), slices.Clone(r.words)})
+	r.faulty = r.fault != Fault{}
 }
 
 func (c *client) executeFaulty(r *request) {
 	c.session.Flush() // earlier commands have their replies
-	if r.fault.Delay > 0 {
-		// As on a slow network, a client that gives up does not stop its command.
-		timer := time.NewTimer(r.fault.Delay)
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-		case <-c.server.done:
-			return
-		}
-	}
 	switch {
+	case r.fault.Delay > 0 && !c.sleep(r.fault.Delay):
 	case r.fault.Error != "":
 		c.session.Fail(r.words, resp.Error(r.fault.Error))
 	case r.fault.Drop:
-		c.closing.Store(true)
+		c.shut()
 	case r.fault.LoseReply:
 		c.session.Execute(r.words)
 		c.session.DropReplies()
-		c.closing.Store(true)
+		c.shut()
 	default:
 		c.session.Execute(r.words)
 	}

@@ -14,13 +14,14 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/internal/command"
 )
 
-// ErrClosed is what Serve and Dial return after Close.
+// ErrClosed is what Serve, Dial, Do and WaitBlocked return after Close.
 var ErrClosed = errors.New("server: closed")
 
 // Options configure a Server. The zero value of each field is a good default.
@@ -29,10 +30,12 @@ type Options struct {
 	// any address are served.
 	Password string
 	// OutputLimit is how many bytes may wait for a client that does not read. Past
-	// that, the next reply or message cuts it off. The default is 256 MB.
+	// that, the next reply or message cuts it off. A client that is slow, but reads,
+	// has its commands held back instead. The default is 256 MB.
 	OutputLimit int
 	// Intercept, unless nil, sees each command of a client before it runs, and may
-	// give it a fault. It is called from many goroutines, under no lock.
+	// give it a fault. It is called from many goroutines, under no lock, and must not
+	// close the server.
 	Intercept func(Command) Fault
 }
 
@@ -44,10 +47,11 @@ type Server struct {
 	outputLimit int
 	intercept   func(Command) Fault
 	done        chan struct{} // closed by Close
+	dialed      atomic.Uint32
 
 	mu        sync.Mutex
 	closed    bool
-	listeners map[net.Listener]struct{}
+	listeners map[*func() error]struct{} // how to close each
 	conns     map[transport]struct{}
 	running   sync.WaitGroup // counts conns
 	nextWait  chan struct{}  // closed when a command next waits, if anyone asks
@@ -58,6 +62,9 @@ type transport interface {
 	command.Peer
 	// abort ends it at once, from any goroutine.
 	abort()
+	// readAhead takes in what the client writes until stop, and interrupts the
+	// session if the client hangs up.
+	readAhead() (stop func())
 }
 
 // New returns a server for db. The options may be nil. It starts no goroutine.
@@ -70,11 +77,11 @@ func New(db *keyspace.DB, options *Options) *Server {
 		o.OutputLimit = defaultOutputLimit
 	}
 	return &Server{
-		host:        command.NewHost(db, command.Options{Password: o.Password}),
+		host:        command.NewHost(db, command.Options{Password: o.Password, OutputLimit: o.OutputLimit}),
 		outputLimit: o.OutputLimit,
 		intercept:   o.Intercept,
 		done:        make(chan struct{}),
-		listeners:   map[net.Listener]struct{}{},
+		listeners:   map[*func() error]struct{}{},
 		conns:       map[transport]struct{}{},
 	}
 }
@@ -82,17 +89,18 @@ func New(db *keyspace.DB, options *Options) *Server {
 // Serve serves the listener's clients until it fails or the server is closed, and
 // then closes it. It may be called for several listeners at once.
 func (s *Server) Serve(listener net.Listener) error {
-	defer listener.Close()
-	if !s.whileOpen(func() { s.listeners[listener] = struct{}{} }) {
+	stop := sync.OnceValue(listener.Close)
+	defer func() { _ = stop() }() // why it failed matters more
+	if !s.whileOpen(func() { s.listeners[&stop] = struct{}{} }) {
 		return ErrClosed
 	}
-	defer s.whileOpen(func() { delete(s.listeners, listener) })
+	defer s.whileOpen(func() { delete(s.listeners, &stop) })
 	for {
 		conn, err := listener.Accept()
 		switch {
 		case err == nil:
 			s.accept(conn)
-		case !s.whileOpen(func() {}):
+		case s.isClosed():
 			return ErrClosed
 		case isTemporary(err):
 			time.Sleep(acceptRetry)
@@ -121,10 +129,13 @@ func (s *Server) whileOpen(fn func()) bool {
 	return open
 }
 
+func (s *Server) isClosed() bool { return !s.whileOpen(func() {}) }
+
 // admit starts to serve a connection, unless the server is closed.
 func (s *Server) admit(t transport, c *client) bool {
 	return s.whileOpen(func() {
-		c.server, c.session = s, s.host.NewSession(t)
+		c.server, c.link, c.closed = s, t, make(chan struct{})
+		c.session = s.host.NewSession(t)
 		s.conns[t] = struct{}{}
 		s.running.Add(1)
 	})
@@ -170,15 +181,15 @@ func (s *Server) noteWait() {
 // Close stops the listeners, drops every client, and waits for their commands to
 // end. A script that runs on is stopped and undone. It leaves the keyspace open.
 func (s *Server) Close() error {
-	var listeners map[net.Listener]struct{}
+	var listeners map[*func() error]struct{}
 	var conns map[transport]struct{}
 	s.whileOpen(func() {
 		listeners, conns, s.closed = s.listeners, s.conns, true
 		close(s.done)
 	})
 	var errs []error
-	for listener := range listeners {
-		if err := listener.Close(); !errors.Is(err, net.ErrClosed) {
+	for stop := range listeners {
+		if err := (*stop)(); !errors.Is(err, net.ErrClosed) {
 			errs = append(errs, err)
 		}
 	}

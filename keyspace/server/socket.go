@@ -6,14 +6,10 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"github.com/kermes/kermes/internal/resp"
 )
 
 // lingerLimit is how long a connection that is closing waits for its client to read.
 const lingerLimit = 10 * time.Second
-
-const errProtected resp.Error = "DENIED This server has no password, so it serves only clients on loopback. Set a password to serve others."
 
 // socket is a connection from a listener. One goroutine reads and runs its commands.
 // Replies go straight to the OS; only what that has no room for starts a second
@@ -25,7 +21,7 @@ type socket struct {
 	mu       sync.Mutex
 	direct   directWriter
 	backlog  []byte
-	inFlight int // the bytes that the writing goroutine has taken
+	inFlight []byte // what the writing goroutine has taken, and has yet to write
 	writing  bool
 	sealed   bool // nothing more may be sent
 	writer   sync.WaitGroup
@@ -53,16 +49,11 @@ func isLocal(addr net.Addr) bool {
 
 func (c *socket) run() {
 	defer c.finish()
-	if !c.server.host.HasPassword() && !isLocal(c.RemoteAddr()) {
-		c.session.Refuse(errProtected)
-		c.session.Flush()
-		return
-	}
-	for !c.closing.Load() {
-		err := c.fill()
-		if c.serve(true); err != nil {
-			return
-		}
+	// Some listeners' connections have to read before they know the address.
+	c.remote = !isLocal(c.RemoteAddr())
+	c.serve(true)
+	for err := error(nil); err == nil && !c.closing.Load(); c.serve(true) {
+		err = c.fill()
 	}
 }
 
@@ -77,7 +68,7 @@ func (c *socket) finish() {
 	c.mu.Lock()
 	c.sealed = true
 	c.mu.Unlock()
-	_ = c.SetWriteDeadline(time.Now().Add(lingerLimit))
+	_ = c.SetDeadline(time.Now().Add(lingerLimit)) // a write may start a TLS handshake, which reads
 	c.writer.Wait()
 	_ = c.Conn.Close()
 	c.server.release(c)
@@ -86,17 +77,19 @@ func (c *socket) finish() {
 // longAgo is a deadline that ends a read at once.
 var longAgo = time.Unix(1, 0)
 
-// Listen reads on while a command waits, since only a read shows a hang-up.
-func (c *socket) Listen() (stop func()) {
-	c.server.noteWait()
+// readAhead needs a goroutine, since only a read shows a hang-up.
+func (c *socket) readAhead() (stop func()) {
 	var reader sync.WaitGroup
 	reader.Go(func() {
 		var err error
-		for err == nil && c.parser.Buffered() <= resp.MaxCommandLen {
+		for err == nil && !c.parser.Overfull() {
 			err = c.fill()
 		}
-		if !errors.Is(err, os.ErrDeadlineExceeded) {
+		switch {
+		case err == nil:
 			c.abort()
+		case !errors.Is(err, os.ErrDeadlineExceeded):
+			c.session.Interrupt() // it may have closed only its own half, and still read
 		}
 	})
 	return func() {
@@ -107,17 +100,19 @@ func (c *socket) Listen() (stop func()) {
 }
 
 func (c *socket) Close() {
-	c.closing.Store(true)
-	c.session.Interrupt()
+	c.shut()
 	_ = c.SetReadDeadline(longAgo)
 }
 
 func (c *socket) abort() {
-	c.closing.Store(true)
+	c.shut()
 	c.session.Interrupt()
-	// Closing a TLS connection writes, which must not wait.
-	_ = c.SetDeadline(longAgo)
-	_ = c.Conn.Close()
+	conn := c.Conn
+	// TLS would wait to write a farewell, and the caller may hold the keyspace's locks.
+	if secured, ok := conn.(interface{ NetConn() net.Conn }); ok {
+		conn = secured.NetConn()
+	}
+	_ = conn.Close()
 }
 
 func (c *socket) Send(data []byte) {
@@ -128,32 +123,39 @@ func (c *socket) Send(data []byte) {
 	}
 	switch {
 	case len(data) == 0 || c.sealed:
-	case len(c.backlog)+c.inFlight > c.server.outputLimit:
-		c.sealed, c.backlog = true, nil
-		c.abort()
+	case len(c.backlog)+len(c.inFlight) > c.server.outputLimit:
+		c.cutOff()
 	default:
 		if c.backlog = append(c.backlog, data...); !c.writing {
 			c.writing = true
 			c.writer.Go(c.drain)
 		}
+		c.noteUnread(len(c.backlog) + len(c.inFlight))
 	}
 }
 
+// cutOff needs mu.
+func (c *socket) cutOff() {
+	c.sealed, c.backlog, c.inFlight = true, nil, nil
+	c.abort()
+}
+
+// drain writes in pieces, so that it shows whether the client reads.
 func (c *socket) drain() {
-	for failed := false; ; {
-		c.mu.Lock()
-		data := c.backlog
-		c.backlog, c.inFlight = nil, len(data)
-		c.sealed = c.sealed || failed
-		more := len(data) > 0 && !failed
-		c.writing = more
-		c.mu.Unlock()
-		if !more {
-			return
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for len(c.inFlight)+len(c.backlog) > 0 {
+		if len(c.inFlight) == 0 {
+			c.inFlight, c.backlog = c.backlog, nil
 		}
-		if _, err := c.Write(data); err != nil {
-			failed = true
-			c.abort()
+		piece := c.inFlight[:min(len(c.inFlight), flushAt)]
+		c.inFlight = c.inFlight[len(piece):]
+		c.noteUnread(len(c.backlog) + len(c.inFlight))
+		c.mu.Unlock()
+		_, err := c.Write(piece)
+		if c.mu.Lock(); err != nil {
+			c.cutOff()
 		}
 	}
+	c.inFlight, c.writing = nil, false
 }

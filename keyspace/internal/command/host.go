@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,9 @@ import (
 type Options struct {
 	// Password, unless empty, is what clients must give to AUTH or HELLO.
 	Password string
+	// OutputLimit, unless 0, is how many bytes of pushes may wait for a command of
+	// their client's to end. One more closes the connection.
+	OutputLimit int
 }
 
 // Host is what the sessions of one server share.
@@ -26,6 +30,7 @@ type Host struct {
 	db        *keyspace.DB
 	started   time.Time // on the real clock, which times commands
 	startedAt int64     // on the keyspace's, in Unix milliseconds
+	heldLimit int
 	settings  atomic.Pointer[settings]
 	blocked   atomic.Int64 // sessions that wait in a blocking command or a pause
 	stats     stats
@@ -46,6 +51,7 @@ type Host struct {
 // NewHost returns a Host for db. Close it after its sessions.
 func NewHost(db *keyspace.DB, options Options) *Host {
 	h := &Host{db: db, started: time.Now(), startedAt: core(&db.Scope).Now(), sessions: map[int64]*Session{}}
+	h.heldLimit = cmp.Or(options.OutputLimit, math.MaxInt)
 	initial := defaultSettings
 	initial.password = options.Password
 	h.settings.Store(&initial)

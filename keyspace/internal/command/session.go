@@ -16,7 +16,8 @@ import (
 type Peer interface {
 	// Send queues bytes for the client. It neither waits nor keeps data.
 	Send(data []byte)
-	// Close ends the connection, after what has been sent.
+	// Close ends the connection, after what has been sent. The session has been
+	// interrupted.
 	Close()
 	// Listen is called as a command starts to wait. Until stop, a client that
 	// hangs up must lead to Session.Interrupt.
@@ -140,6 +141,11 @@ func (c *Call) setProtocol(resp3 bool) {
 func (s *Session) push(write func(*resp.Writer)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.held.Buf) > s.host.heldLimit {
+		s.interrupt()
+		s.peer.Close()
+		return
+	}
 	if write(&s.held); s.executing || s.served {
 		s.holding.Store(true)
 	} else {

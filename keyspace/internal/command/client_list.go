@@ -208,8 +208,7 @@ func (c *Call) kill(filters ...clientFilter) (killed int) {
 			s.quitting = true
 			continue
 		}
-		s.host.forget(s)
-		s.Interrupt()
+		s.retire()
 		s.peer.Close()
 	}
 	return len(sessions)

@@ -28,6 +28,7 @@ func echo(c *Call) error { return c.replyBulk(c.next(), nil) }
 
 func quit(c *Call) error {
 	c.session.quitting = true
+	c.session.retire() // a client that has the reply can count on that
 	return c.replyOK(nil)
 }
 

@@ -92,8 +92,13 @@ func (s *Session) Interrupt() { s.interrupt() }
 
 // Close releases all that the session holds.
 func (s *Session) Close() {
-	s.interrupt()
+	s.retire()
 	s.release()
+}
+
+// retire makes the session gone as far as others can tell. Any goroutine may call it.
+func (s *Session) retire() {
+	s.interrupt()
 	s.host.forget(s)
 }
 

@@ -4,6 +4,7 @@ func init() {
 	register("generic", []Command{
 		{Name: "copy", Arity: -3, Flags: Write | DenyOOM, Keys: twoKeys, Native: "Key.Copy", run: copyCommand},
 		{Name: "del", Arity: -2, Flags: Write, Keys: allKeys, Native: "DB.Delete", run: del},
+		{Name: "dump", Arity: 2, Flags: ReadOnly, Keys: oneKey, run: dump},
 		{Name: "exists", Arity: -2, Flags: ReadOnly | Fast, Keys: allKeys, Native: "DB.Exists", run: exists},
 		{Name: "expire", Arity: -3, Flags: Write | Fast, Keys: oneKey, Native: "Key.Expire", run: expire(inSeconds)},
 		{Name: "expireat", Arity: -3, Flags: Write | Fast, Keys: oneKey, Native: "Key.ExpireAt", run: expire(atSeconds)},
@@ -24,6 +25,7 @@ func init() {
 		{Name: "randomkey", Arity: 1, Flags: ReadOnly, Native: "DB.RandomKey", run: randomkey},
 		{Name: "rename", Arity: 3, Flags: Write, Keys: twoKeys, Native: "Key.Rename", run: rename},
 		{Name: "renamenx", Arity: 3, Flags: Write | Fast, Keys: twoKeys, Native: "Key.RenameIfAbsent", run: renamenx},
+		{Name: "restore", Arity: -4, Flags: Write | DenyOOM, Keys: oneKey, run: restore},
 		{Name: "scan", Arity: -2, Flags: ReadOnly, Native: "DB.Scan", run: scan},
 		{Name: "sort", Arity: -2, Flags: Write | DenyOOM, Keys: Keys{First: 1, Last: 1, Step: 1, More: after(2, "store")}, Native: "Key.Sort", run: sortCommand},
 		{Name: "sort_ro", Arity: -2, Flags: ReadOnly, Keys: Keys{First: 1, Last: 1, Step: 1, More: after(2)}, Native: "Key.Sort", run: sortCommand},

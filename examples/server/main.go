@@ -1,6 +1,6 @@
 // Command server serves a keyspace to redis-cli and other Redis clients.
 //
-//	go run ./examples/server [-addr 127.0.0.1:6379] [-dir DIR]
+//	go run ./examples/server [-addr 127.0.0.1:6379] [-dir DIR] [-import FILE.rdb]
 //
 // To serve clients beyond loopback, set a password in $KERMES_PASSWORD.
 package main
@@ -17,17 +17,20 @@ import (
 	"syscall"
 
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/rdb"
 	"github.com/kermes/kermes/keyspace/server"
 )
 
 type config struct {
 	addr, dir, password string
+	dump                string
 }
 
 func main() {
 	c := config{password: os.Getenv("KERMES_PASSWORD")}
 	flag.StringVar(&c.addr, "addr", "127.0.0.1:6379", "the `address` to listen on")
 	flag.StringVar(&c.dir, "dir", "", "keep the data in this `directory`; by default it is in memory only")
+	flag.StringVar(&c.dump, "import", "", "first load this RDB `file` of Redis or Valkey; there must be no data yet")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
@@ -48,6 +51,11 @@ func run(ctx context.Context, c config, out io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	if c.dump != "" {
+		if err := importDump(ctx, db, c.dump, out); err != nil {
+			return fmt.Errorf("importing %s: %w", c.dump, err)
+		}
+	}
 
 	listener, err := net.Listen("tcp", c.addr)
 	if err != nil {
@@ -69,4 +77,21 @@ func open(dir string) (*keyspace.DB, error) {
 		return keyspace.New(nil), nil
 	}
 	return keyspace.Open(dir, nil)
+}
+
+func importDump(ctx context.Context, db *keyspace.DB, path string, out io.Writer) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	report, err := rdb.Import(ctx, db, file, nil)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "imported %d keys and %d libraries; %d keys had expired\n", report.Keys, report.Libraries, report.Expired)
+	for _, module := range report.Modules {
+		fmt.Fprintln(out, "left out the data of the module", module)
+	}
+	return nil
 }

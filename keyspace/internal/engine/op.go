@@ -249,7 +249,7 @@ func (op *Op) commitUnheard() {
 		if slot.changed || slot.regrouped {
 			slot.shard.changes++
 		}
-		for i := 0; i < len(op.undo); i++ { //nolint:intrange // a range would become a call
+		for i := 0; i < len(op.undo); i++ { // a range would become a call
 			op.undo[i] = change{}
 		}
 		op.undo, op.grown = op.undo[:0], 0

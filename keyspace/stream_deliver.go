@@ -157,6 +157,9 @@ func (r *groupRead) deliver(slot *engine.Slot, start Start, options stream.ReadO
 	if err != nil {
 		return nil, err
 	}
+	if start.kind != startNew {
+		e = e.Rereading()
+	}
 	err = changeGroup(e, r.group, func(group stream.Group[string]) (err error) {
 		if start.kind == startNew {
 			delivered, err = group.ReadWith(r.consumer, options)

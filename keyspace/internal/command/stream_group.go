@@ -114,20 +114,10 @@ func xgroupDelConsumer(c *Call, group keyspace.Group) error {
 	return c.replyInt(group.DeleteConsumer(c.next()))
 }
 
-func xgroupHelp(c *Call) error {
-	return c.replyHelp(
-		"XGROUP <subcommand> manages the consumer groups of a stream:",
-		"CREATE <key> <group> <id|$> [MKSTREAM] [ENTRIESREAD <count>]",
-		"    Make a group that reads on from <id>. MKSTREAM makes a missing stream too.",
-		"SETID <key> <group> <id|$> [ENTRIESREAD <count>]",
-		"    Have a group read on from <id>, which is entry number <count> of the stream.",
-		"DESTROY <key> <group>",
-		"    Drop a group, with its consumers and pending entries.",
-		"CREATECONSUMER <key> <group> <consumer>",
-		"    Add a consumer before its first read.",
-		"DELCONSUMER <key> <group> <consumer>",
-		"    Drop a consumer, with the entries that are pending for it.",
-		"HELP",
-		"    Show these lines.",
-	)
-}
+var xgroupHelp = help(
+	"CREATE <key> <group> <id|$> [MKSTREAM] [ENTRIESREAD <count>]: Makes a group that reads on from an ID, and with MKSTREAM a missing stream.",
+	"SETID <key> <group> <id|$> [ENTRIESREAD <count>]: Has a group read on from an ID, up to which the stream has had <count> entries.",
+	"DESTROY <key> <group>: Drops a group, with its consumers and pending entries.",
+	"CREATECONSUMER <key> <group> <consumer>: Adds a consumer before its first read.",
+	"DELCONSUMER <key> <group> <consumer>: Drops a consumer, with the entries that are pending for it.",
+)

@@ -173,16 +173,8 @@ func xinfoConsumers(c *Call, group keyspace.Group) error {
 	return err
 }
 
-func xinfoHelp(c *Call) error {
-	return c.replyHelp(
-		"XINFO <subcommand> describes a stream:",
-		"STREAM <key> [FULL [COUNT <count>]]",
-		"    Its length, IDs and counters. FULL adds entries, groups and what is pending.",
-		"GROUPS <key>",
-		"    Each of its groups, and how far that has read.",
-		"CONSUMERS <key> <group>",
-		"    Each consumer of a group, and for how long it has been idle.",
-		"HELP",
-		"    Show these lines.",
-	)
-}
+var xinfoHelp = help(
+	"STREAM <key> [FULL [COUNT <count>]]: Gives a stream's length, IDs and counters, and with FULL its entries and groups.",
+	"GROUPS <key>: Gives a stream's groups, and how far each has read.",
+	"CONSUMERS <key> <group>: Gives a group's consumers, and for how long each has been idle.",
+)

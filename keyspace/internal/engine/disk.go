@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kermes/kermes/persist"
 )
@@ -31,6 +32,7 @@ type disk struct {
 	closing   context.Context
 	startEnd  context.CancelCauseFunc
 	closeOnce sync.Once
+	revisited atomic.Bool // there has been a change that is not counted, which close must still save
 
 	schedule
 }
@@ -281,7 +283,7 @@ func (d *disk) close() (err error) {
 		d.stopSchedule()
 		d.turn <- struct{}{}
 		d.engine.shutDown(func(op *Op) {
-			if d.Policy == persist.NoLog && d.changes.Load() > 0 {
+			if d.Policy == persist.NoLog && (d.changes.Load() > 0 || d.revisited.Load()) {
 				err = d.attempt(context.Background(), func(ctx context.Context, snap *persist.Snapshot) error {
 					if err := snap.Cut(); err != nil {
 						return err

@@ -139,6 +139,8 @@ func (op *Op) announce() {
 			if slot.regrouped {
 				op.countChanges(slot.shard, 1)
 				op.wake(slot.shard.listeners[keyID{slot.db, slot.name}])
+			} else if slot.revisited && op.engine.disk != nil {
+				op.engine.disk.revisited.Store(true)
 			}
 			continue
 		}

@@ -26,6 +26,7 @@ type Slot struct {
 	remembered bool // an undo record points to it
 	changed    bool // in a way that users can see
 	regrouped  bool // in its stream's groups alone, which Redis shows no watcher
+	revisited  bool // only in when, and how often, consumers read, which Redis counts as no change
 	expired    bool // it or a member went by itself, and not by the caller's doing
 	unsettled  bool // its size and deadlines may have changed
 }

@@ -43,10 +43,16 @@ func StreamOf(v *Value) (*Entries, error) {
 }
 
 // Stream edits a stream.
-type Stream struct{ *Slot }
+type Stream struct {
+	*Slot
+	routine streamlog.Kinds // changes that bring no snapshot nearer
+}
 
 // EditStream returns the editor for a key that is a stream or missing.
-func EditStream(s *Slot) (Stream, error) { return Stream{s}, s.expect(TypeStream) }
+func EditStream(s *Slot) (Stream, error) { return Stream{Slot: s}, s.expect(TypeStream) }
+
+// Rereading returns the editor for a consumer that reads its pending entries again.
+func (s Stream) Rereading() Stream { return Stream{s.Slot, streamlog.PendingPut} }
 
 // Data returns the stream, for reading until the next effect.
 func (s Stream) Data() *Entries {
@@ -100,7 +106,12 @@ func (s Stream) record(o *object, start int, changes streamlog.Changes[string], 
 	if w := s.log(effectStreamChanges); w != nil {
 		changes.Encode(w, codec.Strings)
 	}
-	s.changed, s.regrouped = changed, true
+	s.changed = changed
+	if kinds&^(streamlog.ConsumerSeen|s.routine) == 0 {
+		s.revisited = true
+	} else {
+		s.regrouped = true
+	}
 }
 
 func revertStreamChanges(c *change) {
@@ -114,7 +125,7 @@ func (d *streamData) replay(s *Slot, effect effect, r *codec.Reader) {
 		return
 	}
 	// A failure is left in r.
-	_, _ = Stream{s}.Change(func(entries *Entries) error {
+	_, _ = Stream{Slot: s}.Change(func(entries *Entries) error {
 		(*streamData)(entries).log().Replay(r, codec.Strings)
 		return nil
 	})

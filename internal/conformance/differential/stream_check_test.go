@@ -60,7 +60,11 @@ func atRedisTime(p *pair, words []string) {
 	if p.tape.hear(words, redis); p.tape != nil && isTimeless(words, redis) {
 		p.tape.keep(words, redis.String())
 	}
-	if p.same(words, redis, ours) {
+	switch {
+	case !p.same(words, redis, ours):
+	case strings.Contains(redis.Text, "exhausted") && has(words, "IDMP", "IDMPAUTO"):
+		p.both("DEL", words[1]) // Redis counts the producer of an XADD that failed
+	default:
 		for _, key := range streamKeys(words) {
 			p.compareStream(words, key)
 		}

@@ -112,10 +112,11 @@ func (c *Call) acceptPolicy(policy *keyspace.Maybe[stream.RefPolicy]) bool {
 }
 
 // countedIDs reads the number of IDs and as many words, which it leaves unparsed.
-func (c *Call) countedIDs(notPositive, tooFew resp.Error) []string {
-	n := c.intAtLeast(1, notPositive)
-	c.failIf(n > len(c.args), tooFew)
-	return c.take(n)
+func (c *Call) countedIDs(most int64, outOfRange, tooFew resp.Error) []string {
+	n := c.anyInt(outOfRange)
+	c.failIf(n < 1 || n > most, outOfRange)
+	c.failIf(n > int64(len(c.args)), tooFew)
+	return c.take(clampInt(n))
 }
 
 // deleteByPolicy serves XDELEX and XACKDEL. Redis checks the key's type, the options,
@@ -125,7 +126,7 @@ func (c *Call) deleteByPolicy(key keyspace.Stream, first func() error, del func(
 	var words []string
 	for c.more() {
 		if c.acceptWith("ids", 1) {
-			words = c.countedIDs("ERR Number of IDs must be a positive integer", "ERR The `numids` parameter must match the number of arguments")
+			words = c.countedIDs(math.MaxInt64, "ERR Number of IDs must be a positive integer", "ERR The `numids` parameter must match the number of arguments")
 		} else {
 			c.failIf(!c.acceptPolicy(&policy), errSyntax)
 		}

@@ -34,7 +34,7 @@ func xnack(c *Call, group keyspace.Group) error {
 	for c.more() {
 		switch {
 		case c.acceptWith("ids", 1):
-			words = c.countedIDs("ERR numids must be a positive integer", "ERR number of IDs doesn't match numids")
+			words = c.countedIDs(math.MaxInt32, "ERR numids must be a positive integer", "ERR number of IDs doesn't match numids")
 		case c.acceptWith("retrycount", 1):
 			options.Deliveries = new(c.int64())
 			c.failIf(*options.Deliveries < 0, "ERR Invalid RETRYCOUNT value, must be >= 0")

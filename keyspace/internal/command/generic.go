@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
@@ -105,6 +106,12 @@ func sortCommand(c *Call) error {
 			options.Get = append(options.Get, c.next())
 		default:
 			return errSyntax
+		}
+	}
+	if c.session.inScript && options.By != "" && !strings.Contains(options.By, "*") {
+		// What a script does should not depend on a set's order.
+		if t, _ := c.db.Key(source).Type(); t == keyspace.TypeSet {
+			options.By, options.Alpha = "", true
 		}
 	}
 	switch {

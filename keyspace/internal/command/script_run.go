@@ -54,7 +54,7 @@ func (c *Call) runScript(find func() (script *lua.Script, keys []string, err err
 		}
 		defer r.end(s.DB())
 		// Once a script has started to write, it must be able to finish.
-		s.caller.Unlimited = true
+		s.inScript, s.caller.Unlimited = true, true
 		failure = script.Run(r, keys, c.rest(), c.out)
 		return nil
 	})
@@ -83,7 +83,7 @@ func (r *scriptRun) admit(command *Command) error {
 func (r *scriptRun) end(db int) {
 	s := r.session
 	s.selectDB(db)
-	if s.caller.Unlimited = false; r.hold != nil {
+	if s.inScript, s.caller.Unlimited = false, false; r.hold != nil {
 		s.host.scripting.slow.Store(nil)
 		if !r.busy.Load() {
 			close(r.decided)

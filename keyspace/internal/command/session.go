@@ -42,6 +42,7 @@ type Session struct {
 	call          Call           // reused by each command
 	authenticated bool
 	quitting      bool
+	inScript      bool
 	multi         *multi // nil outside MULTI
 	abandoned     error  // undoes every transaction, once closing has stopped a script
 	watch         engine.Watch

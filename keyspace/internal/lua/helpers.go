@@ -9,9 +9,11 @@ import (
 // helperSet is the functions that rewritten code calls.
 type helperSet struct {
 	global, globals      *function
-	concatenate, modulo  *function
+	concatenate          *function
 	initial, limit, step *function
 	identity, pack       *function
+	// The virtual machine's % is exact where Lua's rounds, and its * and / give 0 for -0.
+	arithmetic map[string]*function
 }
 
 func helpers() *helperSet { return shared().helpers }
@@ -21,11 +23,13 @@ func newHelpers() *helperSet {
 		global:      newOperator(func(m *machine) int { return m.result(m.index(m.globals, m.arg(1))) }),
 		globals:     newOperator(func(m *machine) int { return m.result(m.globals) }),
 		concatenate: newOperator(concatenate),
-		modulo:      newOperator(arithmetic["%"].run),
-		initial:     loopBound("initial value"),
-		limit:       loopBound("limit"),
-		step:        loopBound("step"),
-		identity:    newOperator((*machine).args),
+		arithmetic: map[string]*function{
+			"%": newOperator(arithmetic["%"].run), "*": newOperator(arithmetic["*"].run), "/": newOperator(arithmetic["/"].run),
+		},
+		initial:  loopBound("initial value"),
+		limit:    loopBound("limit"),
+		step:     loopBound("step"),
+		identity: newOperator((*machine).args),
 		pack: newOperator(func(m *machine) int {
 			t := newTable(m.args(), 1)
 			for i := range t.array {

@@ -83,12 +83,16 @@ func (m *machine) reserve(size int64, extra int) {
 	if size > int64(sizes.text) {
 		m.fail("string length overflow")
 	}
+	m.expectText(size)
+	m.spend(extra)
+}
+
+// expectText polls more often once there is a string that takes long to compare or hash.
+func (m *meter) expectText(size int64) {
 	if size > 1<<20 {
-		// One instruction can now take long, by comparing or hashing it.
 		stride := min(m.stride, pollEvery/int(size>>20))
 		m.left, m.stride = m.left-(m.stride-stride), stride
 	}
-	m.spend(extra)
 }
 
 // reserveText is reserve for a whole string.

@@ -117,7 +117,7 @@ func (m *machine) results(values ...value) int {
 // callStacked calls the function that is on the stack below its arguments.
 func (m *machine) callStacked(args, results int) {
 	if m.nesting++; m.nesting >= maxNesting {
-		m.raise(text("C stack overflow"))
+		m.failHere("C stack overflow")
 	}
 	m.state.Call(args, results)
 	m.nesting--
@@ -175,6 +175,14 @@ func (m *machine) raise(v value) {
 // fail throws a message, after the place in the script that called the running builtin.
 func (m *machine) fail(format string, args ...any) {
 	m.raise(text(m.caller(1).prefix() + fmt.Sprintf(format, args...)))
+}
+
+// failHere throws an error of Lua's core, which has a place only if an operator caused it.
+func (m *machine) failHere(message string) {
+	if fn, _ := m.frame(0); fn.Env == unseen {
+		m.fail("%s", message)
+	}
+	m.raise(text(message))
 }
 
 // abort ends the script.

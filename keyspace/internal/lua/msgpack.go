@@ -151,10 +151,8 @@ func (u *unpacker) value(depth int) value {
 		return none
 	case code == msgpcode.True || code == msgpcode.False:
 		return boolean(need(d.DecodeBool())(u))
-	case code == msgpcode.Uint64:
-		return number(need(d.DecodeUint64())(u))
 	case msgpcode.IsFixedNum(code) || msgpcode.Uint8 <= code && code <= msgpcode.Int64:
-		return number(need(d.DecodeInt64())(u))
+		return number(need(d.DecodeInt64())(u)) // as in cmsgpack, the largest wrap around
 	case code == msgpcode.Float || code == msgpcode.Double:
 		return number(need(d.DecodeFloat64())(u))
 	case msgpcode.IsString(code):

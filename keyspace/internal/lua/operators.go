@@ -198,10 +198,7 @@ func (m *machine) less(a, b value) bool {
 		if a.Type() == b.Type() {
 			message = "attempt to compare two " + typeName(a) + " values"
 		}
-		if fn, _ := m.frame(0); fn.Env == unseen {
-			m.fail("%s", message)
-		}
-		m.raise(text(message))
+		m.failHere(message)
 	}
 	return is
 }

@@ -178,5 +178,5 @@ func (w *replyWriter) aggregate(t *table, depth int) bool {
 }
 
 func errorReply(message string) resp.Error {
-	return resp.Error(strings.Trim(beforeZero(message), "\r\n"))
+	return resp.Error(strings.TrimRight(beforeZero(message), "\r\n"))
 }

@@ -181,8 +181,8 @@ func (r *rewriter) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	switch s := r.siteOf(e.Lhs, e.Rhs); {
 	case firstKnown && secondKnown:
 		return r.number(arithmetic[e.Operator].apply(a, b))
-	case e.Operator == "%": // Lua's rounds, and the virtual machine's is exact
-		return r.invoke(s, helpers().modulo, left, single(right))
+	case helpers().arithmetic[e.Operator] != nil && (e.Operator == "%" || a <= 0 && b <= 0):
+		return r.invoke(s, helpers().arithmetic[e.Operator], left, single(right))
 	default:
 		return at(r, s, &ast.ArithmeticOpExpr{Operator: e.Operator, Lhs: left, Rhs: right})
 	}

@@ -71,10 +71,10 @@ func (s *Script) Run(host Host, keys, args []string, out *resp.Writer) *Failure 
 	m.results(replier, s.body)
 	if s.inLibrary {
 		m.globals = shared().functions
-		m.results(listOf(keys), listOf(args))
+		m.results(m.listOf(keys), m.listOf(args))
 	} else {
 		m.globals = m.scriptGlobals
-		m.setArguments(listOf(keys), listOf(args))
+		m.setArguments(m.listOf(keys), m.listOf(args))
 		defer m.setArguments(none, none)
 	}
 	m.reply = replyWriter{m, out, len(out.Buf)}
@@ -89,6 +89,15 @@ func (s *Script) Run(host Host, keys, args []string, out *resp.Writer) *Failure 
 		failure.Reply += errorf(" script: %s, on %s:%d.", s.Name, at.chunk.name, at.line)
 	}
 	return failure
+}
+
+func (m *machine) listOf(words []string) *table {
+	t := &table{array: make([]value, len(words))}
+	for i, word := range words {
+		m.expectText(int64(len(word)))
+		t.array[i] = text(word)
+	}
+	return t
 }
 
 func (m *machine) setArguments(keys, args value) {

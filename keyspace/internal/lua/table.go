@@ -47,15 +47,6 @@ func record(name string, v value) *table {
 	return t
 }
 
-// listOf returns a table of strings.
-func listOf(words []string) *table {
-	t := &table{array: make([]value, len(words))}
-	for i, word := range words {
-		t.array[i] = text(word)
-	}
-	return t
-}
-
 func hashText(s string) uint32 {
 	h := uint32(len(s))
 	for i := len(s) - 1; i >= 0; i-- {

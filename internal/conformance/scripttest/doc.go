@@ -1,0 +1,2 @@
+// Package scripttest compares Lua scripts and functions with a real Redis's.
+package scripttest

@@ -42,14 +42,21 @@ func isHTTP(words []string) bool {
 	return len(words) > 0 && (strings.EqualFold(words[0], "post") || strings.EqualFold(words[0], "host:"))
 }
 
-const spaces = " \t\n\v\f\r"
+func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
 
-func trimSpace(s string) string { return strings.TrimLeft(s, spaces) }
+func endsPlainText(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '"' || r == '\'' }
+
+func trimSpace(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	return s
+}
 
 // cutWord takes the first word off a line that does not start with a space. A quote
 // may open anywhere in a word, but must close at its end.
 func cutWord(line string) (word, rest string, ok bool) {
-	i := strings.IndexAny(line, " \t\r\"'")
+	i := strings.IndexFunc(line, endsPlainText)
 	switch {
 	case i < 0:
 		return line, "", true
@@ -60,7 +67,7 @@ func cutWord(line string) (word, rest string, ok bool) {
 	for rest = line[i+1:]; rest != ""; {
 		if rest[0] == quote {
 			rest = rest[1:]
-			return string(text), rest, rest == "" || strings.IndexByte(spaces, rest[0]) >= 0
+			return string(text), rest, rest == "" || isSpace(rest[0])
 		}
 		b, width := unescape(rest, quote)
 		text, rest = append(text, b), rest[width:]

@@ -4,9 +4,11 @@ package server
 
 import "net"
 
-// directWriter writes nothing where there is no write that does not wait.
-type directWriter struct{}
+// direct is the connection's own Read, where there are no calls that do not wait.
+type direct struct{ conn net.Conn }
 
-func (*directWriter) init(net.Conn) {}
+func (d *direct) init(conn net.Conn) { d.conn = conn }
 
-func (*directWriter) write([]byte) (written int) { return 0 }
+func (d *direct) read(space []byte) (int, error) { return d.conn.Read(space) }
+
+func (*direct) write([]byte) (written int) { return 0 }

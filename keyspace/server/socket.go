@@ -17,9 +17,9 @@ const lingerLimit = 10 * time.Second
 type socket struct {
 	client
 	net.Conn
+	direct direct
 
 	mu       sync.Mutex
-	direct   directWriter
 	backlog  []byte
 	inFlight []byte // what the writing goroutine has taken, and has yet to write
 	writing  bool
@@ -58,7 +58,7 @@ func (c *socket) run() {
 }
 
 func (c *socket) fill() error {
-	n, err := c.Read(c.parser.Space())
+	n, err := c.direct.read(c.parser.Space())
 	c.parser.Filled(n)
 	return err
 }

@@ -3,6 +3,7 @@ package server_test
 import (
 	"bufio"
 	"net"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -174,16 +175,14 @@ func TestMessagesHeldBehindACommandAreLimited(t *testing.T) {
 
 // FuzzDispatch sends any words to any command. None may panic, hang or break a reply.
 func FuzzDispatch(f *testing.F) {
-	commands := command.All()
+	commands, costly := command.All(), regexp.MustCompile(`\d{7}|while|repeat|for|function`)
 	for i := range commands {
 		f.Add(uint16(i), "k 1 1 a", i%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, pick uint16, args string, resp3 bool) {
 		words := append(strings.Split(commands[int(pick)%len(commands)].Name, "|"), strings.Split(args, " ")...)
-		for _, word := range words {
-			if digits := len(word) - len(strings.TrimRight(word, "0123456789")); digits > 6 && digits < 20 || strings.Contains(word, "do") {
-				t.Skip("it may rightly take gigabytes, or loop")
-			}
+		if costly.MatchString(args) {
+			t.Skip("it may rightly take gigabytes, or loop")
 		}
 		synctest.Test(t, func(t *testing.T) {
 			r := newRig(t, &server.Options{Intercept: func(c server.Command) server.Fault { c.Keys(); return server.Fault{} }})

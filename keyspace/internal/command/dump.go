@@ -10,7 +10,10 @@ import (
 	"github.com/kermes/kermes/keyspace/internal/rdbfile"
 )
 
-const errPayloadFooter resp.Error = "ERR DUMP payload version or checksum are wrong"
+const (
+	errPayloadFooter resp.Error = "ERR DUMP payload version or checksum are wrong"
+	errPayloadData   resp.Error = "ERR Bad data format"
+)
 
 func dump(c *Call) error {
 	name := c.next()
@@ -65,7 +68,7 @@ func restore(c *Call) error {
 	c.failIf(ttl < 0, "ERR Invalid TTL value, must be >= 0")
 	v, err := rdbfile.Restore(payload)
 	c.failIf(errors.Is(err, rdbfile.ErrFooter), errPayloadFooter)
-	c.failIf(err != nil, "ERR Bad data format")
+	c.failIf(err != nil, errPayloadData)
 	return c.replyOK(core(c.db).Write(name, func(slot *engine.Slot) error {
 		switch {
 		case slot.Exists() && !options.replace:

@@ -168,9 +168,11 @@ func functionKill(c *Call) error { return c.replyOK(c.scripting().kill(true)) }
 
 var functionHelp = help(
 	"DELETE <library>: Removes a library and its functions.",
+	"DUMP: Gives every library, as a payload for RESTORE.",
 	"FLUSH [ASYNC|SYNC]: Removes every library.",
 	"KILL: Ends the running function, unless it has written.",
 	"LIST [LIBRARYNAME <pattern>] [WITHCODE]: Describes the libraries.",
 	"LOAD [REPLACE] <code>: Adds a library, and returns its name.",
+	"RESTORE <payload> [APPEND|REPLACE|FLUSH]: Adds the libraries of a DUMP, or none of them.",
 	"STATS: Describes the running function, and counts libraries and functions.",
 )

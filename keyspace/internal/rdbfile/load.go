@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
@@ -183,7 +184,7 @@ func (l *Loader) library(d *decoder) {
 func libraryName(source string) string {
 	const option = "name="
 	line, _, _ := strings.Cut(source, "\n")
-	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(line)) // no name needs its quotes
+	words, _ := resp.SplitInline(line)
 	if len(words) != 2 || !strings.HasPrefix(line, "#!") || !strings.HasPrefix(strings.ToLower(words[1]), option) {
 		return ""
 	}

@@ -57,13 +57,16 @@ func atRedisTime(p *pair, words []string) {
 		ours = p.ours.Do(words...)
 	}
 	redis, ours = withoutNodes(redis), withoutNodes(ours)
-	if p.tape.hear(words, redis); p.tape != nil && isTimeless(words, redis) {
-		p.tape.keep(words, redis.String())
-	}
-	switch {
+	switch p.tape.hear(words, redis); {
+	case p.tape != nil: // a recorder replays earlier commands, each server at its own time
+		if isTimeless(words, redis) && p.same(words, redis, ours) {
+			p.tape.keep(words, redis.String())
+		}
 	case !p.same(words, redis, ours):
 	case strings.Contains(redis.Text, "exhausted") && has(words, "IDMP", "IDMPAUTO"):
 		p.both("DEL", words[1]) // Redis counts the producer of an XADD that failed
+	case has(words[:1], "XIDMPRECORD") && redis.Kind == resp.KindStatus && isOld(words[4]):
+		p.forgetKeys(words[1])
 	default:
 		for _, key := range streamKeys(words) {
 			p.compareStream(words, key)
@@ -114,11 +117,16 @@ func (p *pair) compareStream(words []string, key string) {
 	case !reflect.DeepEqual(redis, ours) && !p.same(append(slices.Clip(words), "then XINFO"), redis, ours):
 	case emptyNode:
 		p.both("DEL", key)
-	case duration > 0 && duration < 100, has(words[:1], "XIDMPRECORD") && isOld(words[len(words)-1]):
-		// Redis drops expired keys whenever it next sweeps. A change drops them all now.
-		p.both("XCFGSET", key, "IDMP-DURATION", "101")
-		p.both("XCFGSET", key, "IDMP-DURATION", "100")
+	case duration > 0 && duration < 100:
+		p.forgetKeys(key)
 	}
+}
+
+// forgetKeys drops all of a stream's producers' keys, where some are about to expire.
+// Redis would drop those whenever it next sweeps.
+func (p *pair) forgetKeys(key string) {
+	p.both("XCFGSET", key, "IDMP-DURATION", "101")
+	p.both("XCFGSET", key, "IDMP-DURATION", "100")
 }
 
 func isOld(word string) bool {

@@ -68,7 +68,7 @@ func New(tb testing.TB) *Server { return NewWith(tb, Options{}) }
 // NewWith is New with options.
 func NewWith(tb testing.TB, options Options) *Server {
 	s := &Server{tb: tb, release: func() {}}
-	s.options = server.Options{Password: options.Password, OutputLimit: options.OutputLimit, Intercept: s.intercept}
+	s.options = server.Options{Password: options.Password, OutputLimit: options.OutputLimit, SavesInMemory: true, Intercept: s.intercept}
 	s.db = keyspace.New(&keyspace.Options{Clock: &s.clock, Seed: cmp.Or(options.Seed, 1)})
 	s.Start()
 	tb.Cleanup(s.close)

@@ -228,6 +228,26 @@ func TestStopAndStart(t *testing.T) {
 	}
 }
 
+func TestSavesSucceed(t *testing.T) {
+	srv := redistest.New(t)
+	srv.Freeze()
+	c := connect(t, srv)
+	for i, save := range [][2]string{
+		{"save", "+OK"}, {"bgsave", "+Background saving started"}, {"bgrewriteaof", "+Background append only file rewriting started"},
+	} {
+		srv.Advance(time.Minute)
+		srv.Do("incr", "n")
+		assert.Contains(t, srv.Do("info").Text, "rdb_changes_since_last_save:1\r")
+		c.expect(save[0], save[1])
+		c.expect("lastsave", fmt.Sprint(":", srv.Now().Unix()))
+		assert.Contains(t, srv.Do("info").Text, "rdb_changes_since_last_save:0\r")
+		assert.Contains(t, srv.Do("info").Text, fmt.Sprintf("rdb_saves:%d\r", i+1))
+	}
+	c.expect("multi", "+OK")
+	c.expect("bgsave", "+QUEUED")
+	c.expect("exec", "*[+Background saving scheduled]")
+}
+
 func TestAddrWhileStopped(t *testing.T) {
 	srv := redistest.New(t)
 	srv.Stop()

@@ -33,6 +33,9 @@ type Options struct {
 	// that, the next reply or message cuts it off. A client that is slow, but reads,
 	// has its commands held back instead. The default is 256 MB.
 	OutputLimit int
+	// SavesInMemory is for a fake, whose data outlives its server without any files. SAVE,
+	// BGSAVE and BGREWRITEAOF then succeed on a keyspace in memory, and write nothing.
+	SavesInMemory bool
 	// Intercept, unless nil, sees each command of a client before it runs, and may
 	// give it a fault. It is called from many goroutines, under no lock, and must not
 	// close the server.
@@ -77,7 +80,7 @@ func New(db *keyspace.DB, options *Options) *Server {
 		o.OutputLimit = defaultOutputLimit
 	}
 	return &Server{
-		host:        command.NewHost(db, command.Options{Password: o.Password, OutputLimit: o.OutputLimit}),
+		host:        command.NewHost(db, command.Options{Password: o.Password, OutputLimit: o.OutputLimit, SavesInMemory: o.SavesInMemory}),
 		outputLimit: o.OutputLimit,
 		intercept:   o.Intercept,
 		done:        make(chan struct{}),

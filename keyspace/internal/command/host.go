@@ -20,6 +20,8 @@ type Options struct {
 	// OutputLimit, unless 0, is how many bytes of pushes may wait for a command of
 	// their client's to end. One more closes the connection.
 	OutputLimit int
+	// SavesInMemory lets saves succeed on a keyspace that has no files.
+	SavesInMemory bool
 }
 
 // Host is what the sessions of one server share.
@@ -27,16 +29,17 @@ type Options struct {
 // Locks are taken in this order: the engine's, the tracking table's or the hub's, the
 // Host's, a Session's, its Peer's.
 type Host struct {
-	db        *keyspace.DB
-	started   time.Time // on the real clock, which times commands
-	startedAt int64     // on the keyspace's, in Unix milliseconds
-	heldLimit int
-	settings  atomic.Pointer[settings]
-	blocked   atomic.Int64 // sessions that wait in a blocking command or a pause
-	stats     stats
-	tracking  tracking
-	scripting scripting
-	pause     atomic.Pointer[pause] // nil if there is none; changed under mu
+	db            *keyspace.DB
+	started       time.Time // on the real clock, which times commands
+	startedAt     int64     // on the keyspace's, in Unix milliseconds
+	heldLimit     int
+	savesInMemory bool
+	settings      atomic.Pointer[settings]
+	blocked       atomic.Int64 // sessions that wait in a blocking command or a pause
+	stats         stats
+	tracking      tracking
+	scripting     scripting
+	pause         atomic.Pointer[pause] // nil if there is none; changed under mu
 
 	// observer is what the engine knows of the Host. Only an exclusive Op changes it.
 	observer atomic.Pointer[engine.Observer]
@@ -46,12 +49,14 @@ type Host struct {
 	sessions map[int64]*Session
 	lastID   int64
 	runID    string // made on first use
+	saved    memorySave
 }
 
 // NewHost returns a Host for db. Close it after its sessions.
 func NewHost(db *keyspace.DB, options Options) *Host {
 	h := &Host{db: db, started: time.Now(), startedAt: core(&db.Scope).Now(), sessions: map[int64]*Session{}}
 	h.heldLimit = cmp.Or(options.OutputLimit, math.MaxInt)
+	h.savesInMemory, h.saved.at = options.SavesInMemory, h.startedAt
 	initial := defaultSettings
 	initial.password = options.Password
 	h.settings.Store(&initial)

@@ -167,7 +167,8 @@ func (r *report) amount(name string, bytes int64) {
 func (r *report) persistence() {
 	p, logged := r.host.db.Persistence(), r.limits.Log != nil
 	if !p.Durable {
-		p.Changes = r.totals.Changes
+		saved := r.host.lastMemorySave()
+		p.Changes, p.Snapshots = r.totals.Changes-min(saved.changes, r.totals.Changes), saved.made
 	}
 	took := int64(-1)
 	if p.Snapshots > 0 {

@@ -14,7 +14,38 @@ const (
 	errSaving   resp.Error = "ERR Background save already in progress"
 )
 
+// memorySave is the last save of a keyspace that has no files.
+type memorySave struct {
+	at            int64 // in Unix milliseconds; as in Redis, the start counts as one
+	changes, made uint64
+}
+
+func (h *Host) lastMemorySave() memorySave {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.saved
+}
+
+// savesInMemory reports whether a save has only to be noted, by noteSave.
+func (c *Call) savesInMemory() bool {
+	h := c.session.host
+	return h.savesInMemory && !h.db.Persistence().Durable
+}
+
+func (c *Call) noteSave() error {
+	h := c.session.host
+	return alone(c.db, func(op *engine.Op) {
+		at, changes := op.Now(), op.Stats().Changes
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.saved = memorySave{at, changes, h.saved.made + 1}
+	})
+}
+
 func save(c *Call) error {
+	if c.savesInMemory() {
+		return c.replyOK(c.noteSave())
+	}
 	db := c.session.host.db
 	if db.Persistence().Snapshotting {
 		return errSaving
@@ -37,7 +68,11 @@ func bgrewriteaof(c *Call) error {
 }
 
 func (c *Call) startSnapshot(job string, busy resp.Error) error {
-	switch started, err := c.session.host.db.StartSnapshot(); {
+	started, err := c.session.host.db.StartSnapshot()
+	if c.savesInMemory() {
+		started, err = true, c.noteSave()
+	}
+	switch {
 	case err != nil:
 		return reword(err, keyspace.ErrNotDurable, errInMemory)
 	case !started:
@@ -50,12 +85,12 @@ func (c *Call) startSnapshot(job string, busy resp.Error) error {
 	return nil
 }
 
-// lastSave is in Unix seconds. As in Redis, it starts out as the time of the start.
+// lastSave is in Unix seconds.
 func (h *Host) lastSave() int64 {
 	if p := h.db.Persistence(); p.Durable {
 		return p.LastSnapshot.Unix()
 	}
-	return h.startedAt / 1000
+	return h.lastMemorySave().at / 1000
 }
 
 func lastsave(c *Call) error { return c.replyInt64(c.session.host.lastSave(), nil) }

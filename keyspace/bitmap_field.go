@@ -48,16 +48,28 @@ func (b Bitmap) Fields(steps ...FieldOp) ([]Maybe[int64], error) {
 	}
 	return orZero(results, b.write(func(slot *engine.Slot) error {
 		e, err := slot.Bytes()
-		changed := false
-		for i := 0; i < len(steps) && err == nil; i++ {
-			var wrote bool
-			results[i], wrote, err = steps[i].run(e)
-			changed = changed || wrote
+		if err != nil {
+			return err
 		}
-		if changed {
+		length, wrote, changed := e.Data().Len(), false, false
+		for i, step := range steps {
+			before := step.get(e.Data())
+			if step.write == nil {
+				results[i] = before
+				continue
+			}
+			if results[i], err = step.run(e); err != nil {
+				return err
+			}
+			wrote, changed = wrote || results[i].OK, changed || step.get(e.Data()) != before
+		}
+		switch grew := e.Data().Len() > length; {
+		case changed || grew && wrote:
 			e.Notify(engine.ClassString, "setbit")
+		case !grew && !b.rules.has(expiring|expiringOnce):
+			return errUnmet // so that nothing is logged, and no watcher is told
 		}
-		return err
+		return nil
 	}))
 }
 
@@ -67,18 +79,14 @@ func (step *FieldOp) get(bits *engine.Bits) Maybe[int64] {
 	return maybe(value, true)
 }
 
-func (step *FieldOp) run(e engine.Bytes) (result Maybe[int64], changed bool, err error) {
-	before, length := step.get(e.Data()), e.Data().Len()
-	if step.write == nil {
-		return before, false, nil
-	}
+// run makes a write.
+func (step *FieldOp) run(e engine.Bytes) (result Maybe[int64], err error) {
 	lo, hi := step.field.ByteRange()
 	e.Change(lo, hi, func(bits *engine.Bits) {
 		result.Value, err = step.write(bits, step.field, step.operand, step.overflow)
 	})
-	changed = hi > length || step.get(e.Data()) != before
 	if errors.Is(err, bitmap.ErrOverflow) {
-		return Maybe[int64]{}, changed, nil
+		return Maybe[int64]{}, nil
 	}
-	return maybe(result.Value, true), changed, err
+	return maybe(result.Value, true), err
 }

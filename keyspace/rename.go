@@ -64,6 +64,7 @@ func (k Key) Copy(to string, options CopyOptions) (copied bool, err error) {
 		return false, ErrSameKey
 	}
 	err = k.transfer(db, to, func(source, target *engine.Slot) error {
+		source.CountRead()
 		if copied = source.Exists() && (options.Replace || !target.Exists()); copied {
 			was := vacate(target)
 			target.CopyFrom(source)

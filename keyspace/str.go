@@ -133,6 +133,7 @@ func (s Str) SetWith(value string, options SetOptions) (old Maybe[string], writt
 	}
 	err = ignoreUnmet(s.scope.Write(s.name, func(slot *engine.Slot) (err error) {
 		if options.Get {
+			slot.CountRead()
 			if old.Value, old.OK, err = slot.Value().Text(); err != nil {
 				return err
 			}
@@ -170,6 +171,7 @@ func (s Str) Swap(value string) (old string, ok bool, err error) {
 // [IfEqual], it releases a lock only for its owner. Redis: DELEX.
 func (s Str) DropIf(condition Condition) (dropped bool, err error) {
 	err = s.scope.Write(s.name, func(slot *engine.Slot) error {
+		slot.CountRead()
 		err := condition.check(slot.Value())
 		dropped = err == nil && drop(slot)
 		return err
@@ -231,7 +233,11 @@ func (s Str) SetRange(offset int, text string) (length int, err error) {
 		return 0, invalid("the offset is negative")
 	}
 	if text == "" {
-		return s.Len()
+		err = s.inspect(func(op *engine.Op) (err error) {
+			length, err = op.Peek(s.name).Value().TextLen()
+			return err
+		})
+		return length, err
 	}
 	return s.writeAt(text, "setrange", func(int) int { return offset })
 }
@@ -304,7 +310,9 @@ func setOneOfMany(slot *engine.Slot, owned string, expiry Expiry) {
 		setText(slot, owned, expiry)
 		return
 	}
+	was := slot.Value().Type()
 	slot.SetText(owned, min(at, engine.NoDeadline-1))
+	slot.NotifyReplaced(was)
 	slot.Notify(engine.ClassGeneric, "expire")
 	slot.Notify(engine.ClassString, "set")
 }

@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,12 @@ import (
 // A check sends a command to both servers and judges the replies. It leaves the two
 // with the same data, or else reports a difference.
 type check func(p *pair, words []string)
+
+// isExact reports whether c looks at nothing but the reply, so that its command can be
+// one of several in a transaction.
+func (c check) isExact() bool {
+	return reflect.ValueOf(c).Pointer() == reflect.ValueOf(exact).Pointer()
+}
 
 func (p *pair) both(words ...string) (redis, ours resp.Reply) {
 	p.redis.Send(words...)

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +30,7 @@ var (
 	seed     = flag.Uint64("seed", 1, "the seed of the generator")
 	groups   = flag.String("groups", "", "only the groups that match this `regexp`")
 	events   = flag.Bool("events", false, "compare keyspace notifications too")
+	classes  = flag.String("classes", "Amnoc", "the kinds of notification that -events compares")
 	history  = flag.Int("history", 3, "how many earlier commands on the same keys to show with a difference")
 )
 
@@ -41,12 +41,6 @@ const episodeLen = 250
 type form struct {
 	generate node
 	check    check
-}
-
-// isExact reports whether the form needs no check but that of its reply, so that it
-// can be one of several in a transaction.
-func (f form) isExact() bool {
-	return reflect.ValueOf(f.check).Pointer() == reflect.ValueOf(exact).Pointer()
 }
 
 // words generates a command, which now and then has a mistake.
@@ -117,9 +111,9 @@ func (p *pair) episode(rng *rand.Rand, groups []string) {
 		case large && i%50 < 3:
 			f = oneOf(rng, fillers)
 			p.step(f.check, f.generate(rng, nil))
-		case f.isExact() && rng.IntN(20) == 0:
+		case f.check.isExact() && rng.IntN(20) == 0:
 			var queued [][]string
-			for ; f.isExact() && len(queued) < 6; f = next() {
+			for ; f.check.isExact() && len(queued) < 6; f = next() {
 				queued = append(queued, f.words(rng))
 			}
 			last := len(queued) - 1
@@ -167,7 +161,7 @@ func newPair(t *testing.T) *pair {
 	p := connect()
 	if *events {
 		p.listeners = connect()
-		p.listeners.both("CONFIG", "SET", "notify-keyspace-events", "EA")
+		p.listeners.both("CONFIG", "SET", "notify-keyspace-events", "E"+*classes)
 		p.listeners.both("PSUBSCRIBE", "__keyevent@*")
 	}
 	return p
@@ -184,7 +178,12 @@ func (p *pair) reset(protocol string) {
 func (p *pair) step(check check, words []string) {
 	p.past = append(p.past, words)
 	check(p, words)
-	if redis, ours := p.drainEvents(); !p.diverged && !slices.Equal(redis, ours) {
+	redis, ours := p.drainEvents()
+	if !check.isExact() { // it may have looked keys up on one server alone
+		isMiss := func(event string) bool { return strings.Contains(event, ":keymiss ") }
+		redis, ours = slices.DeleteFunc(redis, isMiss), slices.DeleteFunc(ours, isMiss)
+	}
+	if !p.diverged && !slices.Equal(redis, ours) {
 		p.differ(words, fmt.Sprint("events ", redis), fmt.Sprint("events ", ours))
 	}
 }

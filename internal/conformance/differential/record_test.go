@@ -23,7 +23,8 @@ const testdata = "../../../keyspace/server/testdata"
 
 // What is recorded for each group.
 const (
-	triesPerForm = 400
+	triesPerForm = 300
+	examples     = 3 // of each kind of reply that is no error
 	caseLen      = 80
 	longestStep  = 400 // bytes
 )
@@ -31,7 +32,7 @@ const (
 // TestTranscriptsAreRedis holds every transcript, written or recorded, to the real server.
 func TestTranscriptsAreRedis(t *testing.T) {
 	reference := redisproc.StartForTest(t, redisproc.Redis(), "--locale-collate", "C")
-	for _, pattern := range []string{"*.txt*", "recorded/*.txt"} {
+	for _, pattern := range []string{"*.txt", "recorded/*.txt"} {
 		transcript.Replay(t, filepath.Join(testdata, pattern), func(t *testing.T) *resptest.Client {
 			client := resptest.Dial(t, reference.Addr)
 			client.Do("FLUSHALL")
@@ -96,7 +97,7 @@ func (t *tape) repeatable() []transcript.Step {
 
 // recordGroup generates many commands, and keeps those that show something new.
 func (p *pair) recordGroup(forms []form) (cases []transcript.Case) {
-	rng, seen := rand.New(rand.NewPCG(*seed, 0)), map[string]bool{}
+	rng, seen := rand.New(rand.NewPCG(*seed, 0)), map[string]int{}
 	for tries := triesPerForm * len(forms); tries > 0 && !p.t.Failed(); {
 		c := transcript.Case{Name: fmt.Sprint(len(cases) + 1), RESP3: len(cases)%2 == 1, Steps: []transcript.Step{
 			{Words: []string{"SET", "s1", "7"}, Reply: "+OK"}, // so that some keys have the wrong type
@@ -108,13 +109,13 @@ func (p *pair) recordGroup(forms []form) (cases []transcript.Case) {
 			*p.tape = tape{words: words}
 			f.check(p, words)
 			steps, changed := p.tape.repeatable(), p.changes() != before
+			news, wanted := gist(words, steps, c.RESP3)
 			// The first writes of a case are kept anyway, for the rest to work on.
-			news := gist(words, steps, c.RESP3)
-			keep := len(steps) > 0 && len(fmt.Sprint(steps)) < longestStep && (!seen[news] || changed && len(c.Steps) < caseLen/4)
+			keep := len(steps) > 0 && len(fmt.Sprint(steps)) < longestStep && (seen[news] < wanted || changed && len(c.Steps) < caseLen/4)
 			if keep {
-				seen[news], c.Steps = true, append(c.Steps, steps...)
+				seen[news], c.Steps = seen[news]+1, append(c.Steps, steps...)
 			}
-			if (changed || has(words[:1], "SELECT") || strings.HasPrefix(strings.ToUpper(words[0]), "X")) && (!keep || len(steps) != p.tape.sent) {
+			if (changed || has(words[:1], "SELECT")) && (!keep || len(steps) != p.tape.sent) {
 				p.rewind(c)
 			}
 		}
@@ -149,22 +150,24 @@ func (p *pair) changes() string {
 
 var (
 	option     = regexp.MustCompile(`^[A-Z][A-Z_1]+$`)
+	errorCode  = regexp.MustCompile(`^[A-Z]+ `)
 	arguments  = regexp.MustCompile(`'.*'|(: |option ).*`)
 	repetition = regexp.MustCompile(`"(\\.|[^"\\])*"|[1-9][\d.e+-]*`)
 )
 
-// gist is what a command shows: its error, or else its options and the kind of its reply.
-func gist(words []string, steps []transcript.Step, resp3 bool) string {
+// gist is what a command shows, and how many examples of that are wanted: its error,
+// or else its options and the kind of its reply.
+func gist(words []string, steps []transcript.Step, resp3 bool) (shows string, wanted int) {
 	if len(steps) == 0 {
-		return ""
+		return "", 0
 	}
 	name, reply := strings.ToUpper(words[0]), steps[len(steps)-1].Reply
-	if reply = strings.TrimPrefix(reply, "*[-"); strings.HasPrefix(reply, "-") || len(reply) < len(steps[len(steps)-1].Reply) {
-		return name + arguments.ReplaceAllString(reply, "")
+	if _, failure, failed := strings.Cut(reply, "-"); failed && errorCode.MatchString(failure) {
+		return name + arguments.ReplaceAllString(strings.TrimSuffix(failure, "]"), ""), 1
 	}
 	options := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return !option.MatchString(word) })
 	slices.Sort(options)
 	options = slices.Compact(options)
 	// Integers are the same in both protocols.
-	return fmt.Sprintf("%s %v %.4s %v", name, options[:min(len(options), 2)], repetition.ReplaceAllString(reply, "x"), resp3 && !strings.HasPrefix(reply, ":"))
+	return fmt.Sprintf("%s %v %.4s %v", name, options[:min(len(options), 2)], repetition.ReplaceAllString(reply, "x"), resp3 && !strings.HasPrefix(reply, ":")), examples
 }

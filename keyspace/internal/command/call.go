@@ -6,6 +6,7 @@ import (
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
 // Call is one command being run: its arguments, and where its reply goes.
@@ -141,7 +142,11 @@ func (c *Call) float(wrong resp.Error) float64 {
 // Given the key's length, it returns its type error, or has ifMissing reply, or else
 // returns the argument's error. ifMissing may be nil.
 func (c *Call) keyFirst(length func() (int, error), ifMissing func() error) error {
-	n, err := length()
+	var n int
+	var err error
+	if c.command.Flags&Write == 0 || !c.lacksFirstKey() {
+		n, err = length()
+	}
 	switch {
 	case err != nil:
 		return err
@@ -149,4 +154,16 @@ func (c *Call) keyFirst(length func() (int, error), ifMissing func() error) erro
 		return ifMissing()
 	}
 	return c.err
+}
+
+// lacksFirstKey looks as a write does, which counts no miss.
+func (c *Call) lacksFirstKey() (missing bool) {
+	if k := &c.command.Keys; k.First > 0 && k.First == k.Last && k.More == nil {
+		name := c.words[k.First]
+		_ = core(c.db).Run(engine.Reading, []string{name}, func(op *engine.Op) error { // the next look fails too
+			missing = !op.Peek(name).Exists()
+			return nil
+		})
+	}
+	return missing
 }

@@ -19,6 +19,7 @@ func init() {
 		{Name: "config|rewrite", Arity: 2, Flags: Admin | NoScript | Loading | Stale, run: configRewrite},
 		{Name: "config|set", Arity: -4, Flags: Admin | NoScript | Loading | Stale, run: configSet},
 		{Name: "dbsize", Arity: 1, Flags: ReadOnly | Fast, Native: "DB.Len", run: dbsize},
+		{Name: "debug", Arity: -2, Flags: Admin | NoScript | Loading | Stale, run: debug},
 		{Name: "flushall", Arity: -1, Flags: Write, Native: "DB.FlushAll", run: flushall},
 		{Name: "flushdb", Arity: -1, Flags: Write, Native: "DB.Flush", run: flushdb},
 		{Name: "info", Arity: -1, Flags: Loading | Stale, Native: "DB.Stats", run: info},

@@ -26,6 +26,7 @@ type sweeper struct {
 	stopTimer func() bool
 	restUntil int64
 	closed    bool
+	paused    bool
 	running   sync.WaitGroup
 }
 
@@ -122,10 +123,24 @@ func (e *Engine) sweepBy(due int64) {
 	s.stopTimer = e.clock.AfterFunc(time.Duration(at-now)*time.Millisecond, e.sweep)
 }
 
+// PauseSweeper leaves what expires in memory until an operation meets it, or ends that.
+func (e *Engine) PauseSweeper(paused bool) {
+	s := &e.sweeper
+	s.mu.Lock()
+	resumed := s.paused && !paused
+	if s.paused = paused; resumed {
+		s.next.Store(never)
+	}
+	s.mu.Unlock()
+	if resumed {
+		e.sweepBy(0)
+	}
+}
+
 func (e *Engine) sweep() {
 	s := &e.sweeper
 	s.mu.Lock()
-	if s.closed {
+	if s.closed || s.paused { // while paused, next stays in the past and no timer is set
 		s.mu.Unlock()
 		return
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/kermes/kermes/internal/codec"
 )
@@ -141,7 +142,10 @@ func (op *Op) rollback(to *savepoint) {
 	for _, slot := range op.slots[to.slots:] {
 		slot.settle()
 	}
-	op.forget(to)
+	// A miss is not a change, so it stands.
+	kept := *to
+	kept.notices += len(slices.DeleteFunc(op.notices[to.notices:], func(n notice) bool { return n.event.Class != ClassMiss }))
+	op.forget(&kept)
 }
 
 // forget drops the Op's memory of what came after a savepoint.

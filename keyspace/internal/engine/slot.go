@@ -58,13 +58,18 @@ func (op *Op) look(shard int, name string) *Slot {
 
 func (op *Op) probe(shard int, name string) *Slot {
 	slot := op.open(shard, op.db, name)
-	if slot.Value() == nil {
-		slot.shard.misses++
-		slot.Notify(ClassMiss, "keymiss")
-		return slot
-	}
-	slot.shard.hits++
+	slot.CountRead()
 	return slot
+}
+
+// CountRead counts a hit or a miss, for a write that also reads its key.
+func (s *Slot) CountRead() {
+	if s.Exists() {
+		s.shard.hits++
+		return
+	}
+	s.shard.misses++
+	s.Notify(ClassMiss, "keymiss")
 }
 
 func (op *Op) open(shard, db int, name string) *Slot {

@@ -85,11 +85,11 @@ func (t *tape) keep(words []string, reply string) {
 }
 
 // repeatable returns the steps that repeat the check, if any do.
-func (t *tape) repeatable() []transcript.Step {
+func (t *tape) repeatable(changed bool) []transcript.Step {
 	switch {
 	case t.sent == len(t.steps) && t.reply.Kind != 0:
 		return t.steps
-	case t.reply.Kind == resp.KindError:
+	case t.reply.Kind == resp.KindError && !changed:
 		return []transcript.Step{{Words: t.words, Reply: t.reply.String()}}
 	}
 	return nil
@@ -108,14 +108,14 @@ func (p *pair) recordGroup(forms []form) (cases []transcript.Case) {
 			words, before := f.words(rng), p.changes()
 			*p.tape = tape{words: words}
 			f.check(p, words)
-			steps, changed := p.tape.repeatable(), p.changes() != before
+			changed := p.changes() != before
+			steps := p.tape.repeatable(changed)
 			news, wanted := gist(words, steps, c.RESP3)
 			// The first writes of a case are kept anyway, for the rest to work on.
 			keep := len(steps) > 0 && len(fmt.Sprint(steps)) < longestStep && (seen[news] < wanted || changed && len(c.Steps) < caseLen/4)
 			if keep {
 				seen[news], c.Steps = seen[news]+1, append(c.Steps, steps...)
-			}
-			if (changed || has(words[:1], "SELECT")) && (!keep || len(steps) != p.tape.sent) {
+			} else if changed || has(words[:1], "SELECT") {
 				p.rewind(c)
 			}
 		}

@@ -106,7 +106,7 @@ func (r *scriptRun) Call(words []string, out *resp.Writer) {
 	if err != nil {
 		s.writeRefusal(command, asReply(err), out)
 	} else {
-		s.run(&r.inner, command, words, out)
+		_ = s.run(&r.inner, command, words, out) // the reply has the error
 	}
 }
 

@@ -138,7 +138,7 @@ func (r *rewriter) expression(e ast.Expr) ast.Expr {
 func (r *rewriter) operator(e ast.Expr) ast.Expr {
 	switch e := e.(type) {
 	case *ast.LogicalOpExpr:
-		return here(r, &ast.LogicalOpExpr{Operator: e.Operator, Lhs: r.tested(e.Lhs), Rhs: r.tested(e.Rhs)})
+		return r.logical(e)
 	case *ast.UnaryNotOpExpr:
 		return here(r, &ast.UnaryNotOpExpr{Expr: r.expression(e.Expr)})
 	case *ast.RelationalOpExpr:
@@ -188,12 +188,20 @@ func (r *rewriter) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	}
 }
 
-// tested rewrites an operand of "and" or "or", whose truth the compiler must not guess.
-func (r *rewriter) tested(e ast.Expr) ast.Expr {
-	if e = r.expression(e); r.valueOf(e) == none {
-		return here(r, &ast.NilExpr{})
+// logical decides on a constant first operand, which would compile to a bare jump.
+func (r *rewriter) logical(e *ast.LogicalOpExpr) ast.Expr {
+	left, right := r.expression(e.Lhs), single(r.expression(e.Rhs))
+	if _, known := left.(ast.ConstExpr); known {
+		_, isFalse := left.(*ast.FalseExpr)
+		if (isFalse || r.valueOf(left) == none) == (e.Operator == "and") {
+			return left
+		}
+		return right
 	}
-	return e
+	if r.valueOf(right) == none { // the compiler would take its stand-in for true
+		right = here(r, &ast.NilExpr{})
+	}
+	return here(r, &ast.LogicalOpExpr{Operator: e.Operator, Lhs: left, Rhs: right})
 }
 
 // condition rewrites an expression of which only the truth matters.

@@ -159,3 +159,5 @@ return {tonumber('ff', 16), tonumber('0xff', 16), tonumber('z', 36), tostring(to
 --> *[:255 :255 :35 "nil" :3 "1.844674407371e+19" "nil"]
 return {type(KEYS), type(cjson.null), type(type), type(coroutine.create(function() end)), _VERSION, _G._G == _G, tostring(cjson.null)}
 --> *["table" "userdata" "function" "thread" "Lua 5.1" :1 "userdata: (nil)"]
+local n = 0; repeat local x = nil or 1; n = n + x until n > 2; for _ in pairs({1, 2}) do local y = true and 2; n = n + y end return n
+--> :7

@@ -16,7 +16,7 @@ var (
 	ErrClosed = engine.ErrClosed
 	// ErrTxDone reports a handle that was used after its transaction.
 	ErrTxDone = engine.ErrTxDone
-	// ErrReadOnly reports a write inside View, or after ErrSyncFailed.
+	// ErrReadOnly reports a write inside View, on a DB that follows a primary, or after ErrSyncFailed.
 	ErrReadOnly = engine.ErrReadOnly
 	// ErrNoDatabase reports a database number outside Options.Databases.
 	ErrNoDatabase = engine.ErrNoDatabase

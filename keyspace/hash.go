@@ -225,7 +225,7 @@ func namesOf(pairs []Pair) []string {
 // GetAndExpire is GetMany, and changes the fields' deadlines. Redis: HGETEX.
 func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[string], err error) {
 	err = editHash(&h, func(e engine.Hash) error {
-		if at, timed := expiry.deadline(e.Op()); timed && at <= e.Op().Now() {
+		if at, timed := expiry.deadline(e.Op()); timed && e.Op().Passed(at) {
 			values = takeFields(e, fields)
 			return nil
 		}

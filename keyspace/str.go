@@ -100,7 +100,7 @@ func (r *rules) expiry(slot *engine.Slot) Expiry {
 func setText(slot *engine.Slot, owned string, expiry Expiry) {
 	at, timed := expiry.deadline(slot.Op())
 	switch {
-	case timed && at <= slot.Op().Now():
+	case timed && slot.Op().Passed(at):
 		drop(slot)
 		return
 	case timed:

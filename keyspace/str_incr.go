@@ -155,7 +155,7 @@ func (s *Str) rewriteWith(event string, expiry Expiry, when ExpireIf, fn func(ol
 	return ignoreUnmet(s.scope.Write(s.name, func(slot *engine.Slot) error {
 		at, timed := expiry.deadline(slot.Op())
 		expires := when.allows(maybe(at, timed), maybe(slot.Value().Deadline()))
-		if expires && timed && at <= slot.Op().Now() {
+		if expires && timed && slot.Op().Passed(at) {
 			_, err := rewritten(slot, fn)
 			drop(slot)
 			return err

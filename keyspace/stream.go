@@ -158,6 +158,10 @@ func (s Stream) AddAll(seq iter.Seq[[]Pair]) (ids []stream.ID, err error) {
 func addEntry(s *Stream, e engine.Stream, packed string, options stream.AddOptions) (id stream.ID, added bool, err error) {
 	options.Now = timeOf(e.Op())
 	kinds, err := e.Change(func(entries *engine.Entries) (err error) {
+		if e.Op().Obeys() && options.Key != "" && options.ID != (stream.ID{}) {
+			id, added = options.ID, true
+			return repeatKeyedAdd(entries, packed, options)
+		}
 		if id, added, err = entries.AddWith(packed, options); added && s.rules.has(capped) {
 			_, err = entries.Trim(stream.MaxLen(s.rules.limit))
 		}
@@ -170,6 +174,22 @@ func addEntry(s *Stream, e engine.Stream, packed string, options stream.AddOptio
 		e.Notify(engine.ClassStream, "xtrim")
 	}
 	return id, added, err
+}
+
+// repeatKeyedAdd adds an entry for which a primary chose the ID, and found the key new.
+func repeatKeyedAdd(entries *engine.Entries, packed string, options stream.AddOptions) error {
+	if _, _, err := entries.AddWith(packed, stream.AddOptions{ID: options.ID, BlockSize: options.BlockSize}); err != nil {
+		return err
+	}
+	log := (*streamlog.Log[string])(entries)
+	if _, remembered := log.Record(options.Producer, options.Key); remembered {
+		log.DeleteRecord(options.Producer, options.Key)
+	}
+	err := entries.RecordKey(options.Now, options.Producer, options.Key, options.ID)
+	if err == nil && options.Trim != (stream.Trim{}) {
+		_, err = entries.Trim(options.Trim)
+	}
+	return err
 }
 
 func packEntry(pairs []Pair) (string, error) {

@@ -75,9 +75,12 @@ func (p *Parser) Feed(data []byte) {
 	p.buf = append(p.buf, data...)
 }
 
+// Buffered returns how many bytes have come that Next has not returned as commands.
+func (p *Parser) Buffered() int { return len(p.buf) - p.start }
+
 // Overfull reports whether more bytes wait for Next than a client may send ahead.
 func (p *Parser) Overfull() bool {
-	n := len(p.buf) - p.start
+	n := p.Buffered()
 	return n > MaxCommandLen || p.Guest && n > guestBuffer
 }
 

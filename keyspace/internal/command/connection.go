@@ -121,7 +121,7 @@ func hello(c *Call) error {
 	c.out.Int64(version)
 	c.out.Bulk("id")
 	c.out.Int64(s.id)
-	c.writeBulks("mode", "standalone", "role", "master", "modules")
+	c.writeBulks("mode", "standalone", "role", s.host.roleName(), "modules")
 	c.out.Array(0)
 	return nil
 }

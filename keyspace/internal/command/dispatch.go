@@ -64,6 +64,8 @@ func (s *Session) admit(command *Command) error {
 		return resp.Error("NOAUTH Authentication required.")
 	case s.multi != nil && command.Flags&NoMulti != 0:
 		return resp.Error("ERR Command not allowed inside a transaction")
+	case command.Flags&Write != 0 && s.host.engine().Following():
+		return keyspace.ErrReadOnly
 	case s.needsMemory(command) && s.host.engine().Full():
 		return keyspace.ErrOutOfMemory
 	case s.onlyListens() && command.Flags&WhileSubscribed == 0:

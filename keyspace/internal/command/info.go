@@ -230,11 +230,16 @@ func (r *report) stats() {
 }
 
 func (r *report) replication() {
-	r.field("role", "master")
+	link, following := r.host.engine().Link()
+	if following {
+		r.replica(link)
+	} else {
+		r.field("role", "master")
+	}
 	r.field("connected_slaves", 0)
 	r.field("master_failover_state", "no-failover")
-	r.field("master_replid", r.host.identity())
-	r.field("master_repl_offset", 0)
+	r.field("master_replid", cmp.Or(link.History, r.host.identity()))
+	r.field("master_repl_offset", link.Offset)
 }
 
 func (r *report) commandStats() {

@@ -129,6 +129,10 @@ func waitaof(c *Call) error {
 }
 
 func role(c *Call) error {
+	if link, following := c.session.host.engine().Link(); following {
+		c.writeReplicaRole(link)
+		return nil
+	}
 	c.out.Array(3)
 	c.out.Bulk("master")
 	c.out.Int(0)

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"strings"
 	"time"
@@ -60,6 +61,9 @@ func (c *Call) startThreshold(t *trimArgs) {
 func (c *Call) checkTrim(t *trimArgs, required bool) stream.Trim {
 	c.failIf(t.limit.Value != 0 && !t.given, "ERR syntax error, LIMIT cannot be used without specifying a trimming strategy")
 	c.failIf(required && !t.given, "ERR syntax error, XTRIM must be called with a trimming strategy")
+	if c.fromPrimary() && !t.approx {
+		t.limit.OK = false // it has made an approximate trim exact, and left the limit in
+	}
 	c.failIf(t.limit.OK && !t.approx, "ERR syntax error, LIMIT cannot be used without the special ~ option")
 	trim := t.trim.Refs(t.policy.Value)
 	switch {
@@ -95,7 +99,7 @@ func xadd(c *Call) error {
 		} else if !c.acceptTrim(&trim) && !c.acceptProducer(&options.AddOptions) {
 			automatic = false
 			options.ID, options.AutoSeq = c.newID()
-			c.failIf(options.Producer != "", "ERR syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs")
+			c.failIf(options.Producer != "" && !c.fromPrimary(), "ERR syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs")
 			break
 		}
 	}
@@ -107,6 +111,9 @@ func xadd(c *Call) error {
 	c.failIf(!automatic && !options.AutoSeq && options.ID == stream.ID{}, "ERR The ID specified in XADD must be greater than 0-0")
 	if c.err != nil {
 		return c.err
+	}
+	if automatic && c.fromPrimary() {
+		return countRepeat(c, key, options, fields)
 	}
 	id, _, err := key.AddWith(options, fields...)
 	if id == (stream.ID{}) {
@@ -147,7 +154,11 @@ func xidmprecord(c *Call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.replyOK(key.RecordKey(producer, idempotencyKey, id))
+	err := key.RecordKey(producer, idempotencyKey, id)
+	if c.fromPrimary() && errors.Is(err, stream.ErrKeyTaken) {
+		return nil // each side forgets keys by its own clock
+	}
+	return c.replyOK(err)
 }
 
 func xcfgset(c *Call) error {

@@ -10,6 +10,8 @@ type Caller struct {
 	NoTouch bool
 	// Unlimited lets a transaction that it is in pass the memory limit.
 	Unlimited bool
+	// Primary is set for the server that the engine follows: see [Engine.Follow].
+	Primary bool
 	// Served, unless nil, is called as another goroutine completes the caller's
 	// wait, before the commit. The rules for an Observer's functions hold for it.
 	Served func()

@@ -36,12 +36,15 @@ func (op *Op) Stats() Stats {
 
 // Len counts a database's keys, and those of them with a deadline. The Op must
 // be exclusive. It first removes what is due, however much: outside a
-// transaction, call ExpireDue before.
+// transaction, call ExpireDue before. An engine that follows counts what is due,
+// which it would have to put back every time.
 func (op *Op) Len(db int) (keys, expiring int) {
 	for i := range shardCount {
 		sh := op.shard(i)
 		if part := sh.existing(db); part != nil {
-			op.expireDue(sh, db, math.MaxInt)
+			if !op.engine.Following() {
+				op.expireDue(sh, db, math.MaxInt)
+			}
 			keys += part.len()
 			expiring += part.expiring
 		}
@@ -52,11 +55,16 @@ func (op *Op) Len(db int) (keys, expiring int) {
 // RandomKey opens a key of the Op's database, chosen uniformly, or returns nil
 // if there is none. The Op must be exclusive.
 func (op *Op) RandomKey() *Slot {
-	keys, _ := op.Len(op.db)
-	if keys == 0 {
-		return nil
+	for keys, _ := op.Len(op.db); keys > 0; keys-- {
+		// Opening one that Len counted though it was due removes it.
+		if slot := op.keyAt(op.Rand().IntN(keys)); slot.Exists() {
+			return slot
+		}
 	}
-	pos := op.Rand().IntN(keys)
+	return nil
+}
+
+func (op *Op) keyAt(pos int) *Slot {
 	for i := 0; ; i++ {
 		part := op.shard(i).existing(op.db)
 		if pos < part.len() {

@@ -51,6 +51,8 @@ type Engine struct {
 	blobsVersion uint64
 	disk         *disk // nil in memory
 
+	upstream atomic.Pointer[Upstream] // nil unless it follows a primary
+
 	openCuts atomic.Int32
 	limit    atomic.Int64 // the settings' MemoryLimit, for Full
 	evicts   atomic.Bool  // whether their Policy does

@@ -37,7 +37,7 @@ type victim struct {
 }
 
 func (e *Engine) mustEvict() bool {
-	return e.settings.Policy != NoEviction && e.used.Load() > e.settings.MemoryLimit && e.settings.MemoryLimit > 0
+	return e.settings.Policy != NoEviction && e.used.Load() > e.settings.MemoryLimit && e.settings.MemoryLimit > 0 && !e.Following()
 }
 
 // evict removes keys until the engine is within its limit, or none may go. It

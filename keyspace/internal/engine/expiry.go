@@ -75,7 +75,7 @@ func (op *Op) expireDue(sh *shard, db, limit int) {
 func (e *Engine) ExpireDue() error {
 	scope := e.Scope()
 	next := int64(never)
-	for i := 0; i < shardCount; {
+	for i := 0; i < shardCount && !e.Following(); {
 		behind := false
 		err := scope.run(tidying, 1<<i, func(op *Op) error {
 			sh := op.shard(i)

@@ -61,7 +61,7 @@ func (e *Engine) takeTurn(caller *Caller) error {
 			h.askToEnd()
 		}
 		var overdue chan struct{}
-		if caller != nil {
+		if caller != nil && !caller.Primary {
 			overdue = h.overdue
 		}
 		select {

@@ -29,7 +29,7 @@ func (s *Slot) Delete() bool {
 // ExpireAt gives a key that exists a deadline, in Unix milliseconds. If that
 // has passed it deletes the key instead, and returns false.
 func (s *Slot) ExpireAt(at int64) (kept bool) {
-	if at <= s.op.Now() {
+	if s.op.Passed(at) {
 		s.Delete()
 		return false
 	}

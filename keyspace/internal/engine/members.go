@@ -141,7 +141,7 @@ func (m Members) Remove(member string) bool {
 // ExpireMemberAt gives a member that is there a deadline, in Unix milliseconds.
 // If that has passed it removes the member instead, and returns false.
 func (m Members) ExpireMemberAt(member string, at int64) (kept bool) {
-	if at <= m.op.Now() {
+	if m.op.Passed(at) {
 		m.Remove(member)
 		return false
 	}

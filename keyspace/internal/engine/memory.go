@@ -51,7 +51,7 @@ func (s *Slot) Size() int64 {
 // be evicted. It takes no lock.
 func (e *Engine) Full() bool {
 	limit := e.limit.Load()
-	return limit > 0 && !e.evicts.Load() && e.used.Load()+keyOverhead > limit
+	return limit > 0 && !e.evicts.Load() && e.used.Load()+keyOverhead > limit && !e.Following()
 }
 
 // exempt reports whether the Op may pass the memory limit. Once it may, that lasts until

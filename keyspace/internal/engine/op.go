@@ -188,11 +188,14 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 		err = ErrOutOfMemory
 		op.rollback(&start)
 	}
+	if len(op.undo) > 0 && e.refuses(op.caller) {
+		op.takeBack()
+	}
 	if record := op.record.Buffered(); len(record) > 0 {
 		if position, err = e.settings.Log.Append(record); err != nil {
 			op.rollback(&start)
 		}
-		if access != Writing {
+		if access != Writing || op.Obeys() {
 			position = 0
 		}
 		if access == Reading {

@@ -85,6 +85,9 @@ func (s *Scope) RunAlone(access Access, fn func(*Op) error) error {
 
 // Transact runs fn as a transaction, or as a part of s's that can fail alone.
 func (s *Scope) Transact(access Access, fn func(Scope) error) error {
+	if s.Bound() && s.engine.refuses(s.caller) {
+		access = Reading // it may yet turn out to write nothing
+	}
 	return s.run(access, allShards, func(*Op) error {
 		e := s.engine
 		if s.tx == 0 {
@@ -119,7 +122,7 @@ func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
 	op := spareOps.Get().(*Op)
 	sh.mu.Lock()
 	part := e.pastGate(sh, s.db)
-	if part == nil || e.starved.Load() {
+	if part == nil || e.starved.Load() || e.refuses(s.caller) {
 		sh.mu.Unlock()
 		op.recycle()
 		return s.runOnKey(name, fn)
@@ -221,6 +224,10 @@ func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err err
 	op, err := e.lock(shards, s.caller)
 	if err != nil {
 		return err
+	}
+	if access == Writing && e.refuses(s.caller) {
+		op.unlock()
+		return errFollowing
 	}
 	op.db, op.caller = s.db, s.caller
 	outcome := errAbandoned

@@ -29,6 +29,15 @@ func (e *Engine) Replace(ctx context.Context, stage *Engine) error {
 
 // ReplaceIf is Replace, unless allow fails. That runs in the same step, and may only read.
 func (e *Engine) ReplaceIf(ctx context.Context, stage *Engine, allow func(*Op) error) error {
+	return e.replace(ctx, stage, func(op *Op) error {
+		if e.Following() {
+			return errFollowing
+		}
+		return allow(op)
+	})
+}
+
+func (e *Engine) replace(ctx context.Context, stage *Engine, allow func(*Op) error) error {
 	if err := stage.fitsDatabases(e.databases); err != nil {
 		return err
 	}
@@ -103,7 +112,7 @@ func (e *Engine) size() (size int64) {
 // adoptAfter is adopt, if the memory limit allows it and save then succeeds.
 func (op *Op) adoptAfter(stage *Engine, save func() error) error {
 	s := op.engine.settings
-	if s.MemoryLimit > 0 && s.Policy == NoEviction && stage.size() > s.MemoryLimit {
+	if s.MemoryLimit > 0 && s.Policy == NoEviction && stage.size() > s.MemoryLimit && !op.engine.Following() {
 		return ErrOutOfMemory
 	}
 	if err := save(); err != nil {

@@ -85,7 +85,7 @@ func (o restoreOptions) apply(slot *engine.Slot, v engine.Value, ttl int64) {
 		if !o.absolute {
 			ttl += now // one that overflows has passed, as in Redis
 		}
-		if ttl <= now {
+		if slot.Op().Passed(ttl) {
 			if slot.Delete() {
 				slot.Notify(engine.ClassGeneric, "del")
 			}

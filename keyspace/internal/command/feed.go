@@ -40,6 +40,9 @@ var (
 	errUnknown      = errors.New("a keyspace has no such command")
 	errUnrepeatable = errors.New("it is no write whose outcome is certain")
 	errMisplaced    = errors.New("MULTI and EXEC are not in pairs")
+	// A primary sends only a trim that removed something, but Redis 8.8 loses the threshold of
+	// an approximate MINID with DELREF or ACKED.
+	errNothingTrimmed = errors.New("it removed entries on the primary, and would remove none here")
 )
 
 // NewFeed returns a Feed that starts in a numbered database.

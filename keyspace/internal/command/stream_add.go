@@ -87,7 +87,11 @@ func xtrim(c *Call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.replyInt(key.Trim(trim))
+	removed, err := key.Trim(trim)
+	if removed == 0 && err == nil && c.fromPrimary() {
+		return errNothingTrimmed
+	}
+	return c.replyInt(removed, err)
 }
 
 func xadd(c *Call) error {

@@ -1,8 +1,9 @@
 // Command server serves a keyspace to redis-cli and other Redis clients.
 //
-//	go run ./examples/server [-addr 127.0.0.1:6379] [-dir DIR] [-import FILE.rdb]
+//	go run ./examples/server [-addr 127.0.0.1:6379] [-dir DIR] [-import FILE.rdb] [-follow HOST:PORT] [-replace]
 //
-// To serve clients beyond loopback, set a password in $KERMES_PASSWORD.
+// To serve clients beyond loopback, set a password in $KERMES_PASSWORD. A primary to follow
+// is given $KERMES_PRIMARY_USER and $KERMES_PRIMARY_PASSWORD.
 package main
 
 import (
@@ -18,12 +19,14 @@ import (
 
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/rdb"
+	"github.com/kermes/kermes/keyspace/replica"
 	"github.com/kermes/kermes/keyspace/server"
 )
 
 type config struct {
 	addr, dir, password string
-	dump                string
+	dump, primary       string
+	replace             bool
 }
 
 func main() {
@@ -31,7 +34,9 @@ func main() {
 	flag.StringVar(&c.addr, "addr", "127.0.0.1:6379", "the `address` to listen on")
 	flag.StringVar(&c.dir, "dir", "", "keep the data in this `directory`; by default it is in memory only")
 	flag.StringVar(&c.dump, "import", "", "first load this RDB `file` of Redis or Valkey; there must be no data yet")
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.StringVar(&c.primary, "follow", "", "serve a read-only copy of the Redis or Valkey at this `address`; there must be no data yet")
+	flag.BoolVar(&c.replace, "replace", false, "let -import or -follow discard the data in -dir")
+	if flag.Parse(); flag.NArg() > 0 || c.dump != "" && c.primary != "" {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -52,9 +57,16 @@ func run(ctx context.Context, c config, out io.Writer) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	if c.dump != "" {
-		if err := importDump(ctx, db, c.dump, out); err != nil {
+		if err := importDump(ctx, db, c, out); err != nil {
 			return fmt.Errorf("importing %s: %w", c.dump, err)
 		}
+	}
+	if c.primary != "" {
+		var stop func() error
+		if ctx, stop, err = follow(ctx, db, c); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, stop()) }()
 	}
 
 	listener, err := net.Listen("tcp", c.addr)
@@ -72,6 +84,24 @@ func run(ctx context.Context, c config, out io.Writer) (err error) {
 	return nil
 }
 
+// follow returns a context that also ends if the follower fails, so that no stale copy is served.
+func follow(ctx context.Context, db *keyspace.DB, c config) (_ context.Context, stop func() error, err error) {
+	follower, err := replica.Follow(ctx, db, c.primary, &replica.Options{
+		Username: os.Getenv("KERMES_PRIMARY_USER"),
+		Password: os.Getenv("KERMES_PRIMARY_PASSWORD"),
+		Replace:  c.replace,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		<-follower.Done()
+		cancel()
+	}()
+	return ctx, follower.Stop, nil
+}
+
 func open(dir string) (*keyspace.DB, error) {
 	if dir == "" {
 		return keyspace.New(nil), nil
@@ -79,13 +109,13 @@ func open(dir string) (*keyspace.DB, error) {
 	return keyspace.Open(dir, nil)
 }
 
-func importDump(ctx context.Context, db *keyspace.DB, path string, out io.Writer) error {
-	file, err := os.Open(path)
+func importDump(ctx context.Context, db *keyspace.DB, c config, out io.Writer) error {
+	file, err := os.Open(c.dump)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	report, err := rdb.Import(ctx, db, file, nil)
+	report, err := rdb.Import(ctx, db, file, &rdb.ImportOptions{Replace: c.replace})
 	if err != nil {
 		return err
 	}

@@ -1,15 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/internal/resptest"
+	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/rdb"
 )
 
 // start runs the program until stop, and connects to it.
@@ -48,6 +52,30 @@ func TestPassword(t *testing.T) {
 	defer stop()
 	assert.Contains(t, client.Do("PING").Text, "NOAUTH")
 	assert.Equal(t, "OK", client.Do("AUTH", "sesame").Text)
+}
+
+func TestFollow(t *testing.T) {
+	db := keyspace.New(nil)
+	defer db.Close()
+	require.NoError(t, db.Str("greeting").Set("hello"))
+	var dump bytes.Buffer
+	require.NoError(t, rdb.Export(t.Context(), db, &dump, nil))
+
+	primary, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer primary.Close()
+	go func() {
+		if conn, err := primary.Accept(); err == nil {
+			defer conn.Close()
+			fmt.Fprintf(conn, "+OK\r\n+OK\r\n+FULLRESYNC history 0\r\n$%d\r\n%s", dump.Len(), &dump)
+			_, _ = io.Copy(io.Discard, conn)
+		}
+	}()
+
+	client, stop := start(t, config{addr: "127.0.0.1:0", primary: primary.Addr().String()})
+	defer stop()
+	assert.Equal(t, "hello", client.Do("GET", "greeting").Text)
+	assert.Contains(t, client.Do("DEL", "greeting").Text, "READONLY")
 }
 
 func TestBadAddressIsAnError(t *testing.T) {

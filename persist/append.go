@@ -37,6 +37,21 @@ func (s *Store) Append(record []byte) (position uint64, err error) {
 	return s.position, nil
 }
 
+// Confirm is Append for a write that has nothing to record, as when it repeats an
+// earlier one. That write is only as safe as the records before it, so Confirm
+// fails as Append would, and returns the position to Await for them, or 0.
+func (s *Store) Confirm() (position uint64, err error) {
+	if s.options.Policy != SyncAlways && !s.refusing.Load() {
+		return 0, nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.refusal(); err != nil {
+		return 0, err
+	}
+	return s.position, nil
+}
+
 // Await returns once the record that Append gave this position is as safe as the
 // Policy makes it: at once, except under SyncAlways. Its only error is
 // ErrSyncFailed.
@@ -153,10 +168,18 @@ func (s *Store) leadOrFollow() error {
 	s.retired, s.syncing = s.retired[closed:], nil
 	if err == nil {
 		s.synced.Store(position)
-	} else if s.failure == nil {
-		s.failure = err
+	} else {
+		s.fail(err)
 	}
 	return nil
+}
+
+// fail refuses all later writes. The caller holds mu.
+func (s *Store) fail(cause error) {
+	if s.failure == nil {
+		s.failure = cause
+		s.refusing.Store(true)
+	}
 }
 
 // gather lets the writers that the last sync woke append again before the next
@@ -197,15 +220,17 @@ func syncLogs(retired []*logFile, current *logFile, position uint64) (closed int
 
 // syncDir syncs the directory's entries, and distrusts the disk if that fails.
 func (s *Store) syncDir() error {
-	err := s.dir.Sync()
-	if err == nil {
-		return nil
+	if err := s.dir.Sync(); err != nil {
+		return s.distrust(err)
 	}
+	return nil
+}
+
+// distrust is for a failure after which nobody knows what the disk holds.
+func (s *Store) distrust(cause error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failure == nil {
-		s.failure = err
-	}
+	s.fail(cause)
 	return s.syncError()
 }
 

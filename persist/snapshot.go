@@ -154,6 +154,10 @@ func (n *Snapshot) commit() error {
 		return err
 	}
 	if err := s.publish(m); err != nil {
+		if !errors.Is(err, ErrSyncFailed) {
+			// Repair could take it for the one in force, and it holds space.
+			_ = s.dir.Remove(n.entry.name())
+		}
 		return err
 	}
 	s.snapshot = nil

@@ -48,6 +48,7 @@ type Store struct {
 	logSize      atomic.Int64
 	snapshotSize atomic.Int64
 	synced       atomic.Uint64 // the position up to which all is on the disk
+	refusing     atomic.Bool   // there is a failure, or it is closed
 
 	// filesMu orders the steps of snapshots, and Close. It is taken before mu.
 	filesMu  sync.Mutex
@@ -180,13 +181,17 @@ func (s *Store) addLog() (*logFile, error) {
 }
 
 // publish makes m the manifest, durably. It must be staged, and its files
-// synced. They must stay even if this fails, since either manifest may survive.
+// synced. After ErrSyncFailed they must stay, since either manifest may survive.
+// After any other error the old one is in force.
 func (s *Store) publish(m manifest) error {
 	if err := s.syncDir(); err != nil {
 		return err
 	}
 	if err := s.dir.switchManifest(); err != nil {
-		return err
+		if names, _ := s.dir.List(); slices.Contains(names, manifestName+tempSuffix) {
+			return err
+		}
+		return s.distrust(err) // later records might be replayed on the wrong snapshot
 	}
 	s.manifest = m
 	return s.syncDir()
@@ -220,6 +225,7 @@ func (s *Store) Close() error {
 		return ErrClosed
 	}
 	s.closed = true
+	s.refusing.Store(true)
 	if s.timer != nil {
 		s.timer.Stop()
 	}

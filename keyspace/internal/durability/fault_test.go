@@ -210,6 +210,80 @@ func TestAfterAFailedSyncOnlyReadsGoOn(t *testing.T) {
 	require.NoError(t, open(t, disk, options).Str("k").Set("again"))
 }
 
+// repeats each change nothing once "set" has the member.
+var repeats = map[string]func(*keyspace.DB) error{
+	"alone": func(db *keyspace.DB) error { _, err := db.Set("set").Add("a"); return err },
+	"in a transaction": func(db *keyspace.DB) error {
+		return db.Update(func(tx *keyspace.Tx) error { _, err := tx.Set("set").Add("a"); return err })
+	},
+}
+
+func TestARepeatedWriteWaitsForTheSyncOfTheFirst(t *testing.T) {
+	for name, write := range repeats {
+		synctest.Test(t, func(t *testing.T) {
+			disk, options := memfs.New(), frozen(keyspace.SyncAlways)
+			db := open(t, disk, options)
+			disk.SetHook(func(call memfs.Call) error {
+				if call.Op == "sync" {
+					time.Sleep(time.Second)
+				}
+				return nil
+			})
+			var first sync.WaitGroup
+			first.Go(func() { assert.NoError(t, write(db)) })
+			synctest.Wait()
+			assert.NoError(t, write(db))
+			assert.Equal(t, []string{`0 "set" set "a"`}, reopened(t, disk.Crash(nil), options), name)
+			first.Wait()
+			disk.SetHook(nil)
+		})
+	}
+}
+
+func TestARetryAfterAFailedSyncIsRefused(t *testing.T) {
+	for name, write := range repeats {
+		for _, policy := range []keyspace.SyncPolicy{keyspace.SyncAlways, keyspace.SyncNever} {
+			disk := memfs.New()
+			db := open(t, disk, frozen(policy))
+			failOn(disk, "sync", ".log")
+			require.ErrorIs(t, errors.Join(write(db), db.Sync()), keyspace.ErrSyncFailed)
+			assert.ErrorIs(t, write(db), keyspace.ErrReadOnly, name)
+			assert.NoError(t, db.Update(func(tx *keyspace.Tx) error { _, err := tx.Set("set").Len(); return err }))
+		}
+	}
+}
+
+// A rename that reports an error may have happened all the same.
+func TestARestoreThatFailsAtItsLastStepMixesNothing(t *testing.T) {
+	source := inMemory(t, nil)
+	require.NoError(t, source.Str("restored").Set("v"))
+	for _, happens := range []bool{false, true} {
+		disk := memfs.New()
+		db := open(t, disk, frozen(0))
+		require.NoError(t, db.Str("old").Set("v"))
+		disk.SetHook(func(call memfs.Call) error {
+			if call.Op != "rename" || !strings.Contains(call.Name, "manifest") || fileNamed(disk.Files(), ".snapshot") == "" {
+				return nil
+			}
+			if disk.SetHook(nil); happens {
+				require.NoError(t, disk.Rename("kermes.manifest.tmp", "kermes.manifest"))
+			}
+			return memfs.ErrInjected
+		})
+		err := db.Restore(t.Context(), bytes.NewReader(backupOf(t, source)))
+		require.ErrorIs(t, err, memfs.ErrInjected)
+		if happens {
+			require.ErrorIs(t, err, keyspace.ErrSyncFailed)
+			require.ErrorIs(t, db.Str("later").Set("v"), keyspace.ErrReadOnly)
+			requireSame(t, dump(source), reopened(t, disk.Kill(), frozen(0)))
+		} else {
+			require.NoError(t, db.Str("later").Set("v"))
+			require.Empty(t, fileNamed(disk.Files(), ".snapshot"))
+			requireSame(t, dump(db), reopened(t, disk.Kill(), frozen(0)))
+		}
+	}
+}
+
 func TestTheLogIsSyncedEachSecondWhateverTheClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		disk, options := memfs.New(), frozen(keyspace.SyncEverySecond)

@@ -117,6 +117,31 @@ func TestSnapshotIsOneInstantWhileWritersGoOn(t *testing.T) {
 	}
 }
 
+// The first write to a key after a cut moves it to a copy, under the feet of the
+// operation that makes it.
+func TestEveryWriteMayBeTheFirstAfterACut(t *testing.T) {
+	t.Parallel()
+	options, g := frozen(0), workload.New(4)
+	db, twin := inMemory(t, options), inMemory(t, options)
+	for range 8 {
+		for _, w := range g.Each() {
+			atCut, backup := dump(twin), new(bytes.Buffer)
+			require.NoError(t, db.Backup(t.Context(), writerFunc(func(b []byte) (int, error) {
+				if backup.Len() == 0 {
+					require.Equal(t, w.Apply(twin), w.Apply(db), w)
+				}
+				return backup.Write(b)
+			})))
+			requireSame(t, dump(twin), dump(db), w)
+			restored := keyspace.New(options)
+			require.NoError(t, restored.Restore(t.Context(), backup))
+			requireSame(t, atCut, dump(restored), w)
+			require.NoError(t, restored.Close())
+		}
+		clockOf(options).Advance(300 * time.Millisecond)
+	}
+}
+
 func TestConcurrentWritersSnapshotsAndBackups(t *testing.T) {
 	t.Parallel()
 	disk, options := memfs.New(), frozen(keyspace.SyncAlways)

@@ -53,6 +53,22 @@ func TestFilesStayInProportionToTheData(t *testing.T) {
 	})
 }
 
+// Each read logs when the consumer was last seen, which counts as no change.
+func TestPollingAnIdleStreamKeepsTheLogShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db := open(t, memfs.New(), &keyspace.Options{SnapshotLogSize: 1000})
+		must(db.Stream("s").Add(keyspace.Pair{Key: "f", Value: "v"}))
+		group := db.Stream("s").Group("g")
+		require.NoError(t, group.Create(keyspace.OnlyNew()))
+		for range 200 {
+			time.Sleep(time.Millisecond)
+			require.Empty(t, must(group.Read("c", 1)))
+			require.Less(t, idle(db).LogSize, int64(1000))
+		}
+		require.NotZero(t, idle(db).Snapshots)
+	})
+}
+
 func TestOpenSnapshotsALongLog(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		disk := memfs.New()

@@ -120,6 +120,13 @@ func (d *disk) Append(record []byte) (position uint64, err error) {
 	return position, nil
 }
 
+func (d *disk) Confirm() (position uint64, err error) {
+	if position, err = d.store.Confirm(); err != nil {
+		return 0, fromStore(err)
+	}
+	return position, nil
+}
+
 func (d *disk) Await(position uint64) error { return d.store.Await(position) }
 
 // fromStore makes the store's errors match the engine's own for the same thing.
@@ -212,7 +219,9 @@ func (d *disk) inTurn(ctx context.Context, fn func(context.Context, *persist.Sna
 // attempt prepares a snapshot for fn to cut and commit, and notes how that went.
 func (d *disk) attempt(ctx context.Context, fn func(context.Context, *persist.Snapshot) error) (err error) {
 	d.began()
-	defer func() { d.ended(err, ctx.Err() != nil || errors.Is(err, ErrOutOfMemory) || errors.Is(err, ErrNotEmpty)) }()
+	defer func() {
+		d.ended(err, ctx.Err() != nil || errors.Is(err, ErrOutOfMemory) || errors.Is(err, ErrNotEmpty))
+	}()
 	snap, err := d.store.PrepareSnapshot()
 	if err != nil {
 		return fromStore(err)

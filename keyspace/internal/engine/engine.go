@@ -13,6 +13,8 @@ import (
 type Log interface {
 	// Append is called under the Op's locks. After an error nothing is stored.
 	Append(record []byte) (position uint64, err error)
+	// Confirm takes Append's place for a write that found nothing to change.
+	Confirm() (position uint64, err error)
 	// Await is called after the locks are released.
 	Await(position uint64) error
 }

@@ -21,6 +21,8 @@ type Op struct {
 	// replaying applies recorded effects: nothing expires, and no limit holds.
 	replaying bool
 	unlimited bool
+	// nestedWrite is set once an Op nested in this one has opened a key to write it.
+	nestedWrite bool
 
 	slots   []*Slot // the open ones; those past the length wait to be reused
 	undo    []change
@@ -201,6 +203,11 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 		if access == Reading {
 			err = nil
 		}
+	} else if e.settings.Log != nil && access == Writing && err == nil && (len(op.slots) > 0 || op.nestedWrite) {
+		// What it found in place may be another's write that is not yet safe.
+		if position, err = e.settings.Log.Confirm(); err != nil {
+			op.rollback(&start)
+		}
 	}
 	if len(op.undo) > 0 || len(op.notices) > 0 {
 		op.announce()
@@ -211,10 +218,10 @@ func (op *Op) commit(access Access, outcome error) (position uint64, err error) 
 	if op.grown != 0 && (e.settings.MemoryLimit > 0 || e.disk != nil) {
 		e.used.Add(op.grown)
 	}
-	if op.changes > 0 && e.disk != nil {
+	if e.disk != nil && (op.changes > 0 || len(op.record.Buffered()) > 0) { // the log also grows by what counts as no change
 		e.disk.changed(op.changes)
 	}
-	op.grown, op.changes, op.hasNow, op.unlimited = 0, 0, false, false
+	op.grown, op.changes, op.hasNow, op.unlimited, op.nestedWrite = 0, 0, false, false, false
 	op.forget(&start)
 	op.shed()
 	return position, err

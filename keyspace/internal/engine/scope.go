@@ -250,6 +250,9 @@ func (s *Scope) runNested(access Access, fn func(*Op) error) (err error) {
 	defer func() {
 		op.db = outerDB
 		err = op.conclude(&start, access, outcome)
+		if access == Writing && len(op.slots) > start.slots {
+			op.nestedWrite = true
+		}
 		op.releaseUnchanged(start.slots)
 	}()
 	outcome = fn(op)

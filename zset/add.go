@@ -85,6 +85,9 @@ func (s *Set[M, S]) putIf(member M, score S, condition Condition, mode ranktree.
 // new. It reads seq to its end first, so seq may range over s, and a NaN
 // anywhere changes nothing. It is ZADD with several members.
 func (s *Set[M, S]) AddAll(seq iter.Seq2[M, S]) (added int, err error) {
+	if seq == nil {
+		return 0, nil
+	}
 	var entries []Entry[M, S]
 	for member, score := range seq {
 		if ranktree.IsNaN(score) {

@@ -108,8 +108,9 @@ func IntersectionLen[M Member, S Score, T Source[M, S]](limit int, sets ...T) (n
 }
 
 // Difference returns the members of the first set that are in none of the
-// others, with their scores. It takes O(n log n) for n members in all. Only a
-// [Source] that is no Set can cause an error, with a NaN. It is ZDIFF.
+// others, with their scores and the default [Options]. It takes O(n log n) for n
+// members in all. Only a [Source] that is no Set can cause an error, with a NaN.
+// It is ZDIFF.
 func Difference[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error) {
 	if len(sets) == 0 || isNil(sets[0]) {
 		return new(Set[M, S]), nil

@@ -19,7 +19,7 @@ func (s *Set[M, S]) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary replaces the set and its options by what [Set.MarshalBinary]
-// encoded, in O(n). If there is an error, the set is unchanged.
+// encoded, in O(n). An error changes nothing; damaged data is [ErrCorrupt].
 func (s *Set[M, S]) UnmarshalBinary(data []byte) error {
 	members, scores, err := elements[M, S]()
 	if err != nil {

@@ -3,6 +3,7 @@ package zset
 import (
 	"errors"
 
+	"github.com/kermes/kermes/internal/codec"
 	"github.com/kermes/kermes/internal/ranktree"
 )
 
@@ -19,4 +20,6 @@ var (
 	ErrWeights = errors.New("zset: weights and sets differ in number")
 	// ErrAggregate reports an [Aggregate] that is none of the constants.
 	ErrAggregate = errors.New("zset: unknown aggregate")
+	// ErrCorrupt reports data to unmarshal that is damaged, or is that of another type.
+	ErrCorrupt = codec.ErrCorrupt
 )

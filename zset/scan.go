@@ -11,7 +11,8 @@ import (
 // cursor to pass next. Start with 0, and stop when it returns 0. The set may
 // change in any way meanwhile, even inside visit: a member that is there from
 // start to end is visited at least once. A call takes O(count), and visits a
-// small set all at once. It is ZSCAN.
+// small set all at once. A cursor from another set, or from before the contents
+// were replaced, starts the scan over. It is ZSCAN.
 func (s *Set[M, S]) Scan(cursor uint64, count int, visit func(member M, score S)) (next uint64) {
 	var buf [32]ranktree.Entry[M, S]
 	batch, next := s.tree().Scan(cursor, count, buf[:0])

@@ -69,6 +69,9 @@ func New[M Member, S Score](options Options) *Set[M, S] {
 // twice, its last score counts.
 func Collect[M Member, S Score](seq iter.Seq2[M, S]) (*Set[M, S], error) {
 	s := new(Set[M, S])
+	if seq == nil {
+		return s, nil
+	}
 	for member, score := range seq {
 		if _, err := s.Add(member, score); err != nil {
 			return nil, err

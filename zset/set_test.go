@@ -440,3 +440,19 @@ func TestScanSeesWhateverStays(t *testing.T) {
 		}
 	}
 }
+
+func TestScanEndsThoughTheSetIsTrimmedBetweenCalls(t *testing.T) {
+	const stay = 300
+	s, visits := numbered(stay), map[string]int{}
+	for cursor, call := uint64(0), 0; call == 0 || cursor != 0; call++ {
+		require.Less(t, call, stay, "the scan does not end")
+		cursor = s.Scan(cursor, 20, func(member string, _ float64) { visits[member]++ })
+		for i := stay; i < 3*stay; i++ {
+			s.Add(name(i), float64(i))
+		}
+		s.DeleteRange(stay, -1)
+	}
+	for i := range stay {
+		same(t, 1, visits[name(i)])
+	}
+}

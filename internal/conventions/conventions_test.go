@@ -22,6 +22,7 @@ import (
 	"github.com/kermes/kermes/list"
 	"github.com/kermes/kermes/set"
 	"github.com/kermes/kermes/stream"
+	"github.com/kermes/kermes/zset"
 )
 
 type container interface {
@@ -61,6 +62,7 @@ func kinds() []kind {
 		kindOf("list", list.ErrCorrupt, list.Of(1, 2), list.Collect[int](nil)),
 		kindOf("hash", hash.ErrCorrupt, hash.Collect(slices.All([]int{1, 2})), hash.Collect[int, int](nil)),
 		kindOf("set", set.ErrCorrupt, set.Of(1, 2), set.Collect[int](nil)),
+		kindOf("zset", zset.ErrCorrupt, must(zset.Collect(maps.All(map[string]float64{"a": 1}))), must(zset.Collect[string, float64](nil))),
 		kindOf("bitmap", bitmap.ErrCorrupt, bitmap.Of(1, 2), bitmap.Collect(nil)),
 		kindOf("hll", hll.ErrCorrupt, hll.Collect(slices.Values([]string{"a"})), hll.Collect(nil)),
 		kindOf("geo", geo.ErrCorrupt, must(geo.Collect(maps.All(map[string]geo.Point{"a": {Lon: 1}}))), must(geo.Collect[string](nil))),
@@ -78,6 +80,7 @@ func TestNilIteratorAndClearGiveEmpty(t *testing.T) {
 	}
 	new(list.List[int]).PushFrontAll(nil)
 	require.Zero(t, must(new(geo.Index[string]).AddAll(nil)))
+	require.Zero(t, must(new(zset.Set[string, float64]).AddAll(nil)))
 }
 
 func TestLoadsReplaceTheContents(t *testing.T) {
@@ -116,6 +119,9 @@ func TestBadDataIsNamedAndChangesNothing(t *testing.T) {
 	}
 	for _, text := range []string{`[{"lon":1}]`, `[{"member":"a","lon":1,"lat":1},{"member":"a","lon":1,"lat":1}]`} {
 		require.ErrorIs(t, new(geo.Index[string]).UnmarshalJSON([]byte(text)), geo.ErrCorrupt)
+	}
+	for _, text := range []string{`[{"score":1}]`, `[{"member":"a","score":1},{"member":"a","score":1}]`} {
+		require.ErrorIs(t, new(zset.Set[string, float64]).UnmarshalJSON([]byte(text)), zset.ErrCorrupt)
 	}
 }
 

@@ -11,6 +11,7 @@ type builder[M Member, S Score] struct {
 	tree   *Tree[M, S]
 	leaves []*leaf[M, S]
 	len    int
+	hasher hashing.Hasher[M] // zero for a new one
 }
 
 // newBuilder starts on an empty tree, for n entries. n is only trusted to
@@ -54,9 +55,11 @@ func (u *builder[M, S]) finish() (unique bool) {
 		return true
 	}
 	b := t.big
-	b.len, b.last, b.hasher = u.len, nodeID(len(u.leaves)-1), hashing.New[M]()
+	b.len, b.last, b.hasher = u.len, nodeID(len(u.leaves)-1), u.hasher
 	if t.fixedSeed {
 		b.hasher = hashing.Seeded[M](0)
+	} else if b.hasher.IsZero() {
+		b.hasher = hashing.New[M]()
 	}
 	b.index.Doubling = true // fewer moves and shorter probes, for a little memory
 	b.index.Reserve(b.mark, b.len)
@@ -121,9 +124,10 @@ func (t *Tree[M, S]) grow(rank int, added Entry[M, S]) {
 	u.finish()
 }
 
-// rebuildWithout builds t anew from the entries outside the ranks [lo, hi).
+// rebuildWithout builds a B+tree anew from the entries outside the ranks [lo, hi).
 func (t *Tree[M, S]) rebuildWithout(lo, hi int) {
 	u := newBuilder(t.Blank(), t.Len()-(hi-lo))
+	u.hasher = t.big.hasher // with another, scans would start over, and might never end
 	for _, part := range [...][2]int{{0, lo}, {hi, t.Len()}} {
 		for member, score := range t.Walk(Forward, func() (lo, hi int) { return part[0], part[1] }) {
 			u.add(member, score)

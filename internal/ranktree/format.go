@@ -2,11 +2,12 @@ package ranktree
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/kermes/kermes/internal/codec"
 )
 
 // String formats the entries in ascending order, as in zset[lee:85 kim:100].
@@ -78,14 +79,14 @@ func (t *Tree[M, S]) UnmarshalJSON(data []byte) error {
 	loaded := t.Blank()
 	for _, e := range entries {
 		if e.Member == nil || e.Score == nil {
-			return errors.New(`zset: each JSON entry needs a "member" and a "score"`)
+			return fmt.Errorf(`zset: %w: each JSON entry needs a "member" and a "score"`, codec.ErrCorrupt)
 		}
 		change, err := loaded.Put(*e.Member, e.Score.value, IfAbsent, nil)
 		if err != nil {
 			return err
 		}
 		if change.Outcome != Added {
-			return fmt.Errorf("zset: member %#v comes twice in the JSON", *e.Member)
+			return fmt.Errorf("zset: %w: member %#v comes twice in the JSON", codec.ErrCorrupt, *e.Member)
 		}
 	}
 	t.Adopt(loaded)

@@ -8,6 +8,8 @@ const (
 	MaxStringLen = 512 << 20
 	// MaxChoices is the most random picks, with repeats, that one call returns.
 	MaxChoices = 1 << 24
+	// MaxSortResults is the most values that a sort with several Get patterns returns.
+	MaxSortResults = 1 << 26
 	// MaxLCSCells is the largest product of two lengths that LCS compares.
 	MaxLCSCells = 1 << 27
 )

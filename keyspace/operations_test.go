@@ -2,6 +2,7 @@ package keyspace_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,6 +66,17 @@ func TestSort(t *testing.T) {
 	assert.Equal(t, []keyspace.Maybe[string]{just("9"), just("kim"), just("10"), {}}, good(db.Key("l").Sort(options)))
 	good(db.List("l").PushBack(""))
 	assert.ErrorIs(t, failure(db.Key("l").Sort(keyspace.SortOptions{})), keyspace.ErrNotFloat)
+}
+
+func TestRepeatsDoNotExhaustMemory(t *testing.T) {
+	db := fresh(t)
+	const times = 10_000
+	good(db.Bitmap("bits").SetBit(1<<26, true)) // a copy for each would be 80 GB
+	names := slices.Repeat([]string{"bits"}, times)
+	good(db.List("l").PushBack(names...))
+	assert.Len(t, good(db.GetMany(names...))[times-1].Value, 1<<23+1)
+	assert.Len(t, good(db.Key("l").Sort(keyspace.SortOptions{By: "nosort", Get: []string{"*"}}))[times-1].Value, 1<<23+1)
+	assert.ErrorIs(t, failure(db.Key("l").Sort(keyspace.SortOptions{Alpha: true, Get: names})), keyspace.ErrTooLarge)
 }
 
 func TestAlgebraAndPatterns(t *testing.T) {

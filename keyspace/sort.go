@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -77,12 +78,13 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 	if err != nil {
 		return nil, err
 	}
+	texts := &textReader{op: op}
 	switch sorts := o.By == "" || readsOtherKeys(o.By); {
 	case !sorts && v.Type() == engine.TypeSet && storing: // what is stored should not depend on a set's order
 		o.By, o.Alpha = "", true
 		fallthrough
 	case sorts:
-		if err := o.order(op, elements); err != nil {
+		if err := o.order(texts, elements); err != nil {
 			return nil, err
 		}
 	case o.Desc && v.Type() != engine.TypeSet:
@@ -95,10 +97,13 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 	if len(o.Get) == 0 {
 		o.Get = []string{"#"}
 	}
+	if n := int64(len(elements)) * int64(len(o.Get)); len(o.Get) > 1 && n > MaxSortResults {
+		return nil, fmt.Errorf("%w: %d results of a sort, where the limit is %d", ErrTooLarge, n, MaxSortResults)
+	}
 	result := make([]Maybe[string], 0, len(elements)*len(o.Get))
 	for _, element := range elements {
 		for _, pattern := range o.Get {
-			result = append(result, maybe(lookUpPattern(op, pattern, element)))
+			result = append(result, maybe(lookUpPattern(texts, pattern, element)))
 		}
 	}
 	return result, nil
@@ -123,10 +128,10 @@ type sortItem struct {
 	score   float64
 }
 
-func (o *SortOptions) order(op *engine.Op, elements []string) error {
+func (o *SortOptions) order(texts *textReader, elements []string) error {
 	items := make([]sortItem, len(elements))
 	for i, element := range elements {
-		item := sortItem{element: element, by: maybe(lookUpPattern(op, cmp.Or(o.By, "#"), element))}
+		item := sortItem{element: element, by: maybe(lookUpPattern(texts, cmp.Or(o.By, "#"), element))}
 		if item.by.OK && !o.Alpha {
 			var ok bool
 			if item.score, ok = number.ParseFloat(item.by.Value); !ok {
@@ -172,7 +177,7 @@ func compareAlpha(a, b sortItem) int {
 
 // lookUpPattern reads what a pattern names for one element. A key of the wrong type
 // reads as missing.
-func lookUpPattern(op *engine.Op, pattern, element string) (value string, ok bool) {
+func lookUpPattern(texts *textReader, pattern, element string) (value string, ok bool) {
 	if pattern == "#" {
 		return element, true
 	}
@@ -181,9 +186,8 @@ func lookUpPattern(op *engine.Op, pattern, element string) (value string, ok boo
 		return "", false
 	}
 	if keySuffix, field, _ := strings.Cut(suffix, "->"); field != "" {
-		fields, _ := engine.HashOf(op.Look(prefix + element + keySuffix).Value())
+		fields, _ := engine.HashOf(texts.op.Look(prefix + element + keySuffix).Value())
 		return fields.Get(field)
 	}
-	value, ok, _ = op.Look(prefix + element + suffix).Value().Text()
-	return value, ok
+	return texts.read(prefix + element + suffix)
 }

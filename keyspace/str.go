@@ -266,13 +266,34 @@ func (s *Str) writeAt(text, event string, where func(length int) int) (length in
 // reads as missing. Redis: MGET.
 func (s *Scope) GetMany(names ...string) (values []Maybe[string], err error) {
 	err = s.core().Run(engine.Reading, names, func(op *engine.Op) error {
-		values = each(names, func(name string) (string, bool) {
-			text, ok, _ := op.Look(name).Value().Text()
-			return text, ok
-		})
+		texts := textReader{op: op}
+		values = each(names, texts.read)
 		return nil
 	})
 	return values, err
+}
+
+// textReader reads strings for one operation. Reading a bitmap copies it, so a long
+// string is read once, however often it is named.
+type textReader struct {
+	op   *engine.Op
+	long map[string]string
+}
+
+// read takes a key of another type for missing.
+func (r *textReader) read(name string) (text string, ok bool) {
+	const short = 1024
+	v := r.op.Look(name).Value()
+	if text, ok = r.long[name]; ok {
+		return text, true
+	}
+	if text, ok, _ = v.Text(); len(text) > short {
+		if r.long == nil {
+			r.long = map[string]string{}
+		}
+		r.long[name] = text
+	}
+	return text, ok
 }
 
 // SetMany is [Str.Set] for several keys, as one atomic step. Redis: MSET.

@@ -17,6 +17,16 @@ func (e Error) Error() string { return string(e) }
 type Writer struct {
 	Buf   []byte
 	RESP3 bool
+	// Limit, unless 0, bounds Buf. Text that would pass it is left out, and sets Overflowed.
+	Limit      int
+	Overflowed bool
+}
+
+func (w *Writer) fits(text string) bool {
+	if w.Limit > 0 && len(text) > w.Limit-len(w.Buf) {
+		w.Overflowed = true
+	}
+	return !w.Overflowed
 }
 
 func (w *Writer) head(kind byte, n int64) {
@@ -44,7 +54,11 @@ func (w *Writer) line(kind byte, text string) {
 func (w *Writer) OK() { w.Buf = append(w.Buf, "+OK\r\n"...) }
 
 // Status writes a simple string.
-func (w *Writer) Status(text string) { w.line('+', text) }
+func (w *Writer) Status(text string) {
+	if w.fits(text) {
+		w.line('+', text)
+	}
+}
 
 // Error writes an error.
 func (w *Writer) Error(e Error) { w.line('-', string(e)) }
@@ -78,8 +92,10 @@ func (w *Writer) Bool(on bool) {
 
 // Bulk writes a string of any bytes.
 func (w *Writer) Bulk(text string) {
-	w.head('$', int64(len(text)))
-	w.Buf = append(append(w.Buf, text...), '\r', '\n')
+	if w.fits(text) {
+		w.head('$', int64(len(text)))
+		w.Buf = append(append(w.Buf, text...), '\r', '\n')
+	}
 }
 
 // Double writes a float.

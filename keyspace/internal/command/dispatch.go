@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -110,7 +111,7 @@ func withoutERR(reply resp.Error) resp.Error {
 // run also returns it. Commands of clients, of EXEC and of scripts all come here.
 func (s *Session) run(c *Call, command *Command, words []string, out *resp.Writer) (failure resp.Error) {
 	*c = Call{session: s, db: &s.scope, out: out, command: command, words: words, args: words[command.depth:]}
-	c.replyAt = len(out.Buf)
+	c.replyAt, out.Limit = len(out.Buf), s.out.Limit
 	// One reading of the clock ends a client's command and starts its next.
 	began := s.lap
 	if s.waited = 0; c != &s.call {
@@ -120,6 +121,9 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 		// The keyspace has undone whatever was in progress.
 		if cause := recover(); cause != nil {
 			failure = errorf("ERR internal error in '%s': %v", command.Name, cause)
+		}
+		if out.Overflowed {
+			out.Overflowed, failure = false, cmp.Or(failure, errReplyTooLong)
 		}
 		if failure != "" {
 			out.Buf = out.Buf[:c.replyAt]

@@ -48,6 +48,30 @@ func TestClosedHostStopsObserving(t *testing.T) {
 	require.ErrorIs(t, err, keyspace.ErrClosed)
 }
 
+func TestReplyPastTheLimitIsAnError(t *testing.T) {
+	db := keyspace.New(nil)
+	defer db.Close()
+	s := NewHost(db, Options{}).NewSession(deafPeer{})
+	defer s.Close()
+	s.out.Limit = 200
+	ask := func(line string) string {
+		s.out.Buf = nil
+		s.Execute(strings.Fields(line))
+		return string(s.out.Buf)
+	}
+	long, tooLong := strings.Repeat("x", 120), "-"+string(errReplyTooLong)+"\r\n"
+	ask("set k " + long)
+	ask("sadd s " + long)
+	require.Equal(t, tooLong, ask("mget k k"))
+	require.Equal(t, tooLong, ask("srandmember s -1000"))
+	require.Equal(t, tooLong, ask("eval return(redis.pcall('mget','k','k')) 0"))
+	require.Equal(t, tooLong, ask("eval return{ARGV[1],ARGV[1]} 0 "+long))
+	for _, line := range []string{"multi", "get k", "get k", "incr n"} {
+		ask(line)
+	}
+	require.Equal(t, "*3\r\n$120\r\n"+long+"\r\n"+tooLong+":1\r\n", ask("exec"))
+}
+
 func BenchmarkExecute(b *testing.B) {
 	db := keyspace.New(nil)
 	defer db.Close()

@@ -73,11 +73,18 @@ type Session struct {
 // keptReply is the largest reply buffer that a session keeps for reuse.
 const keptReply = 128 << 10
 
+// maxReplyLen bounds one reply, since a short command can ask for a long value any
+// number of times.
+const maxReplyLen = 1 << 30
+
+const errReplyTooLong resp.Error = "ERR the reply is larger than 1 GB"
+
 // NewSession starts a session for a client. Close it when the client is gone.
 func (h *Host) NewSession(peer Peer) *Session {
 	s := &Session{host: h, peer: peer, startedAt: h.now(), authenticated: !h.HasPassword()}
 	s.scope, s.caller.Now = keyspace.Scope(core(&h.db.Scope).For(&s.caller)), s.startedAt
 	s.ctx, s.interrupt = context.WithCancel(context.Background())
+	s.out.Limit = maxReplyLen
 	s.selectDB(0)
 	s.show()
 	h.stats.connections.Add(1)

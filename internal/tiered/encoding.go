@@ -16,13 +16,18 @@ func (v *Vector[T]) Encode(w *codec.Writer, element codec.Element[T]) {
 	}
 }
 
+// Reserve makes room in an empty v for n elements, or for one chunk of them.
+func (v *Vector[T]) Reserve(n int) {
+	if v.len == 0 && n > 0 {
+		v.flatten(slotsFor(min(n, chunkSize)))
+	}
+}
+
 // Decode fills an empty v from what Encode wrote. If r.Err reports a failure
 // afterwards, v is to be thrown away.
 func (v *Vector[T]) Decode(r *codec.Reader, element codec.Element[T]) {
 	n := r.Count()
-	if room := r.Plausible(n); room > 0 {
-		v.flatten(slotsFor(min(room, chunkSize)))
-	}
+	v.Reserve(r.Plausible(n))
 	for ; n > 0 && r.Err() == nil; n-- {
 		v.PushBack(element.Read(r))
 	}

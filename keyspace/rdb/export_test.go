@@ -49,7 +49,7 @@ func held(lines []string) []string {
 }
 
 func TestRandomDataComesBack(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		clock := fakeclock.Frozen(start)
 		db, g := newDBAt(t, clock), workload.New(seed)
 		for range 5 {

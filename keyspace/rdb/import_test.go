@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -169,4 +171,21 @@ func TestImportRefusals(t *testing.T) {
 	requireData(t, nil, few)
 	require.NoError(t, few.Close())
 	check(keyspace.ErrClosed, t.Context(), few, bytes.NewReader(dump))
+}
+
+func TestManyKeys(t *testing.T) {
+	const keys = 150_000
+	var records []byte
+	for i := range keys {
+		name := strconv.Itoa(i)
+		records = fmt.Appendf(records, "\x00%c%s%[1]c%s", len(name), name)
+	}
+	db := imported(t, file(string(records)))
+	require.Equal(t, keys, good(db.Len()))
+	for i := 0; i < keys; i += 7 {
+		value, _, _ := db.Str(strconv.Itoa(i)).Get()
+		require.Equal(t, strconv.Itoa(i), value)
+	}
+	_, err := load(t, newDB(t), file(string(records)+"\x00\x017\x00"), nil)
+	requireKeyError(t, err, rdb.ErrCorrupt, 0, "7")
 }

@@ -66,13 +66,6 @@ func (e *Engine) admit(v Value) Value {
 	return v
 }
 
-// File gives a stage a key, whose name is its to keep, and reports whether the key
-// is new. The value must not be empty.
-func (e *Engine) File(db int, name string, v Value) (added bool) {
-	key := loadedKey{name, e.admit(v), db, shardOf(name)}
-	return key.file(e)
-}
-
 // FileBlob gives a stage a blob, unless it has other content under that name.
 func (e *Engine) FileBlob(name, content string) (added, ok bool) {
 	if old, exists := e.blobs[name]; exists {

@@ -10,6 +10,7 @@ import (
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/ranktree"
 	"github.com/kermes/kermes/internal/table"
+	"github.com/kermes/kermes/internal/tiered"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
@@ -26,6 +27,7 @@ type decoder struct {
 
 	scores    []ranktree.Entry[string, float64]
 	deadlines []fieldDeadline
+	fields    [32]string // the latest at each position of a packed hash
 }
 
 const keepExpired = math.MinInt64
@@ -142,9 +144,11 @@ func (d *decoder) integer() int64 {
 
 func (d *decoder) list(kind byte) engine.Value {
 	const plainNode, packedNode = 1, 2
-	elements := new(engine.Elements)
+	elements := new(tiered.Vector[string])
 	push := func(unpack packing) {
-		for range d.times(d.open(unpack, 1)) {
+		count := d.open(unpack, 1)
+		elements.Reserve(d.room(count))
+		for range d.times(count) {
 			elements.PushBack(d.element())
 		}
 	}
@@ -166,7 +170,7 @@ func (d *decoder) list(kind byte) engine.Value {
 			}
 		}
 	}
-	return engine.ListValue(elements)
+	return engine.ListValue((*engine.Elements)(elements))
 }
 
 func (d *decoder) set(unpack packing) engine.Value {
@@ -208,7 +212,7 @@ func (d *decoder) hash(unpack packing, form deadlineForm) engine.Value {
 			offset := d.length()
 			at, expires = earliest+int64(offset-1), offset != 0
 		}
-		field, value := d.element(), d.element()
+		field, value := d.field(fields.Len()), d.element()
 		switch form {
 		case deadlinePacked:
 			at = d.integer()
@@ -226,6 +230,17 @@ func (d *decoder) hash(unpack packing, form deadlineForm) engine.Value {
 	return d.withDeadlines((*engine.Fields)(fields))
 }
 
+// field reads a hash's field i. Small hashes tend to have the same ones, and then share them.
+func (d *decoder) field(i int) string {
+	if !d.packed || i >= len(d.fields) {
+		return d.element()
+	}
+	if it := d.item(); it.text == nil || string(it.text) != d.fields[i] {
+		d.fields[i] = it.String()
+	}
+	return d.fields[i]
+}
+
 func (d *decoder) withDeadlines(fields *engine.Fields) engine.Value {
 	ahead := slices.DeleteFunc(d.deadlines, func(f fieldDeadline) bool { return f.at <= d.expiredBy && fields.Delete(f.field) })
 	v := engine.HashValue(fields)
@@ -240,6 +255,9 @@ func (d *decoder) zset(unpack packing, score func(*decoder) float64) engine.Valu
 	for range d.times(d.open(unpack, 2)) {
 		entry := ranktree.Entry[string, float64]{Member: d.element(), Score: score(d)}
 		d.require(!math.IsNaN(entry.Score), "a score is not a number")
+		if len(d.scores) == cap(d.scores) {
+			d.scores = slices.Grow(d.scores, len(d.scores)) // append would copy a long one more often
+		}
 		d.scores = append(d.scores, entry)
 	}
 	if d.err != nil {

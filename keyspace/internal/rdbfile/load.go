@@ -29,6 +29,7 @@ type Loader struct {
 	Modules map[string]bool
 
 	databases int
+	filer     *engine.Filer
 }
 
 // Skipped is a key of a foreign type.
@@ -50,7 +51,7 @@ func (l *Loader) Load(ctx context.Context, r *bufio.Reader) error {
 		d.expiredBy = scope.Now()
 	}
 	d.header()
-	if err := l.records(d); err != nil {
+	if err := l.fill(d); err != nil {
 		return err
 	}
 	d.settle()
@@ -70,6 +71,17 @@ func (d *decoder) header() {
 	if d.require(n > 0 && d.version.magic() == magic, "it does not start as an RDB file does") && !d.version.isKnown() {
 		d.fail(fmt.Errorf("%w: it is %s, and the newest known are %s and %s", ErrNewerFormat, magic, redis88.magic(), valkey9.magic()))
 	}
+}
+
+func (l *Loader) fill(d *decoder) (err error) {
+	l.filer = engine.NewFiler(l.Stage)
+	defer func() {
+		if db, name, twice := l.filer.Close(); twice && err == nil {
+			err = &KeyError{db, name, fmt.Errorf("%w: the key comes twice", ErrCorrupt)}
+		}
+		l.filer = nil
+	}()
+	return l.records(d)
 }
 
 const noDeadline = -1
@@ -162,7 +174,8 @@ func (l *Loader) key(d *decoder, kind byte, db int, name string, deadline int64)
 	case d.err != nil:
 	case expired || v.IsEmpty(): // old servers could leave an empty collection, and new ones drop it
 		l.Expired++
-	case d.require(l.Stage.File(db, name, v), "the key comes twice"):
+	default:
+		l.filer.Add(db, name, v)
 		l.Keys++
 	}
 }

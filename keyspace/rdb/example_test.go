@@ -33,8 +33,8 @@ func ExampleImport() {
 func ExampleExport() {
 	db := keyspace.New(nil)
 	defer db.Close()
-	db.Hash("session").Set("token", "secret")
-	db.Hash("session").ExpireFields(keyspace.After(time.Hour), 0, "token")
+	_, _ = db.Hash("session").Set("token", "secret")
+	_, _ = db.Hash("session").ExpireFields(keyspace.After(time.Hour), 0, "token")
 
 	// Redis and Valkey each store a field's deadline in their own way.
 	err := rdb.Export(context.Background(), db, io.Discard, nil)

@@ -153,7 +153,7 @@ func TestImportRefusals(t *testing.T) {
 	small, few := keyspace.New(&keyspace.Options{MemoryLimit: 100}), keyspace.New(&keyspace.Options{Databases: 2})
 	defer small.Close()
 	defer few.Close()
-	check := func(want error, ctx context.Context, db *keyspace.DB, r io.Reader) { //nolint:revive // the expectation reads best first
+	check := func(want error, ctx context.Context, db *keyspace.DB, r io.Reader) {
 		t.Helper()
 		_, err := rdb.Import(ctx, db, r, nil)
 		assert.ErrorIs(t, err, want)

@@ -213,7 +213,7 @@ func (l *Loader) LoadAll(ctx context.Context, r io.Reader) error {
 			return err
 		}
 		switch next, err := buffered.Peek(1); {
-		case err == io.EOF: //nolint:errorlint // as io.Reader has it
+		case err == io.EOF:
 			return nil
 		case err != nil:
 			return err

@@ -46,7 +46,8 @@ func (t Trim) Limit(n int) Trim {
 }
 
 // Refs sets what happens to entries that groups refer to. The default is
-// [KeepRefs]. Under [OnlyAcked], newer entries may go while older ones stay.
+// [KeepRefs]. Under [OnlyAcked], newer entries may go while older ones stay,
+// but as in Redis, [MaxLen] ends with the first block that need not go whole.
 func (t Trim) Refs(policy RefPolicy) Trim {
 	t.policy = policy
 	return t
@@ -104,7 +105,7 @@ func (s *Stream[T]) trim(t Trim) (removed int) {
 		more = s.trimEach(t, block[0].ID, last)
 		removed += before - l.Len()
 		from, _ = last.Next()
-		more = more && last != streamlog.MaxID
+		more = more && whole && last != streamlog.MaxID // Redis goes on only past a block that was all due
 	}
 	return removed
 }

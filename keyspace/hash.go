@@ -61,12 +61,14 @@ func (h Hash) Len() (n int, err error) {
 
 // Get returns a field's value. Redis: HGET, HSTRLEN.
 func (h Hash) Get(field string) (value string, ok bool, err error) {
+	h.reap(field)
 	err = readHash(&h, func(fields *engine.Fields) { value, ok = fields.Get(field) })
 	return value, ok, err
 }
 
 // GetMany returns the value of each field. Redis: HMGET.
 func (h Hash) GetMany(names ...string) (values []Maybe[string], err error) {
+	h.reap(names...)
 	err = readHash(&h, func(fields *engine.Fields) { values = each(names, fields.Get) })
 	return values, err
 }
@@ -89,7 +91,7 @@ func (h Hash) Contains(field string) (ok bool, err error) {
 // All returns the fields with their values. Those of a small hash come in the
 // order in which they were added. Redis: HGETALL.
 func (h Hash) All() (all []Pair, err error) {
-	err = readHash(&h, func(fields *engine.Fields) {
+	err = readUnexpired(&h, func(fields *engine.Fields) {
 		all = make([]Pair, 0, fields.Len())
 		for field, value := range fields.All() {
 			all = append(all, pairOf(field, value))
@@ -100,7 +102,7 @@ func (h Hash) All() (all []Pair, err error) {
 
 // Map is All as a Go map.
 func (h Hash) Map() (all map[string]string, err error) {
-	err = readHash(&h, func(fields *engine.Fields) {
+	err = readUnexpired(&h, func(fields *engine.Fields) {
 		all = make(map[string]string, fields.Len())
 		maps.Insert(all, fields.All())
 	})
@@ -109,13 +111,13 @@ func (h Hash) Map() (all map[string]string, err error) {
 
 // Keys returns the fields, in the order of All. Redis: HKEYS.
 func (h Hash) Keys() (names []string, err error) {
-	err = readHash(&h, func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
+	err = readUnexpired(&h, func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
 	return names, err
 }
 
 // Values returns the values, in the order of All. Redis: HVALS.
 func (h Hash) Values() (values []string, err error) {
-	err = readHash(&h, func(fields *engine.Fields) {
+	err = readUnexpired(&h, func(fields *engine.Fields) {
 		values = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Values())
 	})
 	return values, err
@@ -126,7 +128,7 @@ func (h Hash) Scan(cursor uint64, options ScanOptions) (page []Pair, next uint64
 	err = readHash(&h, func(fields *engine.Fields) {
 		next = fields.Scan(cursor, options.count(), func(field, value string) { page = append(page, pairOf(field, value)) })
 	})
-	return slices.DeleteFunc(page, func(p Pair) bool { return !options.matches(p.Key) }), next, err
+	return slices.DeleteFunc(h.unexpired(page), func(p Pair) bool { return !options.matches(p.Key) }), next, err
 }
 
 // Random returns a field chosen uniformly. Redis: HRANDFIELD.
@@ -135,12 +137,14 @@ func (h Hash) Random() (Pair, bool, error) { return first(h.Choices(1)) }
 // Sample returns n different fields, or all if there are fewer. Redis: HRANDFIELD
 // with a positive count.
 func (h Hash) Sample(n int) ([]Pair, error) {
+	h.reapAll()
 	return pick(&h.Key, engine.HashOf, n, (*engine.Fields).Sample)
 }
 
 // Choices returns n fields, up to [MaxChoices], which may repeat. Redis: HRANDFIELD
 // with a negative count.
 func (h Hash) Choices(n int) ([]Pair, error) {
+	h.reapAll()
 	if err := checkChoices(n); err != nil {
 		return nil, err
 	}
@@ -158,6 +162,7 @@ func (h Hash) Set(field, value string) (added bool, err error) {
 
 // SetMany is Set for several fields, and returns how many are new. Redis: HSET, HMSET.
 func (h Hash) SetMany(fields ...Pair) (added int, err error) {
+	h.reapPairs(fields)
 	err = editHash(&h, func(e engine.Hash) (err error) {
 		added, err = setFields(e, fields, false)
 		return err
@@ -196,6 +201,7 @@ func (h Hash) SetIfAbsent(field, value string) (added bool, err error) {
 // SetWith sets all of the fields or none, and reports which. The expiry is the
 // fields' own. Redis: HSETEX.
 func (h Hash) SetWith(options SetManyOptions, fields ...Pair) (written bool, err error) {
+	h.reapPairs(fields)
 	if err := options.check(); err != nil {
 		return false, err
 	}
@@ -224,6 +230,7 @@ func namesOf(pairs []Pair) []string {
 
 // GetAndExpire is GetMany, and changes the fields' deadlines. Redis: HGETEX.
 func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[string], err error) {
+	h.reap(fields...)
 	err = editHash(&h, func(e engine.Hash) error {
 		if at, timed := expiry.deadline(e.Op()); timed && e.Op().Passed(at) {
 			values = takeFields(e, fields)
@@ -247,6 +254,7 @@ func (h Hash) Delete(fields ...string) (deleted int, err error) {
 
 // Take removes fields, and returns the value that each had. Redis: HGETDEL.
 func (h Hash) Take(fields ...string) (values []Maybe[string], err error) {
+	h.reap(fields...)
 	err = editHash(&h, func(e engine.Hash) error { values = takeFields(e, fields); return nil })
 	return orZero(values, err)
 }
@@ -286,6 +294,7 @@ func (h Hash) IncrDecimal(field, delta string) (sum string, err error) {
 }
 
 func (h *Hash) rewrite(field, event string, fn func(old Maybe[string]) (string, error)) error {
+	h.reap(field)
 	if err := checkLens(field); err != nil {
 		return err
 	}

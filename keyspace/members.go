@@ -76,17 +76,20 @@ func asInstant(_ *engine.Op, at int64, has bool) time.Time { return instant(at, 
 // clears a field's deadline, and an increment keeps it. Redis: HEXPIRE, HPEXPIRE,
 // HEXPIREAT, HPEXPIREAT, HPERSIST.
 func (h Hash) ExpireFields(expiry Expiry, when ExpireIf, fields ...string) ([]ExpireOutcome, error) {
+	h.reap(fields...)
 	return h.expireMembers(engine.TypeHash, expiry, when, fields)
 }
 
 // FieldTTLs is [Key.TTL] for each of the fields. Redis: HTTL, HPTTL.
 func (h Hash) FieldTTLs(fields ...string) ([]Maybe[time.Duration], error) {
+	h.reap(fields...)
 	return memberDeadlines(&h.Key, engine.TypeHash, fields, remaining)
 }
 
 // FieldDeadlines is [Key.Deadline] for each of the fields. Redis: HEXPIRETIME,
 // HPEXPIRETIME.
 func (h Hash) FieldDeadlines(fields ...string) ([]Maybe[time.Time], error) {
+	h.reap(fields...)
 	return memberDeadlines(&h.Key, engine.TypeHash, fields, asInstant)
 }
 

@@ -98,6 +98,8 @@ func encodingOf(slot *engine.Slot) string {
 		return "embstr"
 	}
 	switch {
+	case slot.Size() <= compact && v.Type() == engine.TypeHash && v.HasMemberDeadlines():
+		return "listpackex"
 	case slot.Size() <= compact:
 		return "listpack"
 	case v.Type() == engine.TypeList:

@@ -87,6 +87,7 @@ var parameters = []parameter{
 	inertSwitch("activerehashing", "yes"),
 	inertSwitch("dynamic-hz", "yes"),
 	inertSwitch("rdbcompression", "yes"),
+	inertSwitch("sanitize-dump-payload", "no"), // RESTORE always checks all of it
 	inertSwitch("lazyfree-lazy-eviction", "no"),
 	inertSwitch("lazyfree-lazy-expire", "no"),
 	inertSwitch("lazyfree-lazy-server-del", "no"),

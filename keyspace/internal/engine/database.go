@@ -37,12 +37,12 @@ func (op *Op) Stats() Stats {
 // Len counts a database's keys, and those of them with a deadline. The Op must
 // be exclusive. It first removes what is due, however much: outside a
 // transaction, call ExpireDue before. An engine that follows counts what is due,
-// which it would have to put back every time.
+// which it would have to put back every time; so does one whose sweeper is paused.
 func (op *Op) Len(db int) (keys, expiring int) {
 	for i := range shardCount {
 		sh := op.shard(i)
 		if part := sh.existing(db); part != nil {
-			if !op.engine.Following() {
+			if op.engine.sweeps() {
 				op.expireDue(sh, db, math.MaxInt)
 			}
 			keys += part.len()

@@ -55,10 +55,11 @@ type Engine struct {
 
 	upstream atomic.Pointer[Upstream] // nil unless it follows a primary
 
-	openCuts atomic.Int32
-	limit    atomic.Int64 // the settings' MemoryLimit, for Full
-	evicts   atomic.Bool  // whether their Policy does
-	starved  atomic.Bool  // the last eviction ran out of victims
+	openCuts   atomic.Int32
+	limit      atomic.Int64 // the settings' MemoryLimit, for Full
+	evicts     atomic.Bool  // whether their Policy does
+	starved    atomic.Bool  // the last eviction ran out of victims
+	lazyFields atomic.Bool  // the sweeper is paused: see lazy.go
 
 	_ [cacheLine]byte
 

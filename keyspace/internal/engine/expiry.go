@@ -75,7 +75,7 @@ func (op *Op) expireDue(sh *shard, db, limit int) {
 func (e *Engine) ExpireDue() error {
 	scope := e.Scope()
 	next := int64(never)
-	for i := 0; i < shardCount && !e.Following(); {
+	for i := 0; i < shardCount && e.sweeps(); {
 		behind := false
 		err := scope.run(tidying, 1<<i, func(op *Op) error {
 			sh := op.shard(i)
@@ -127,6 +127,7 @@ func (e *Engine) sweepBy(due int64) {
 func (e *Engine) PauseSweeper(paused bool) {
 	s := &e.sweeper
 	s.mu.Lock()
+	e.lazyFields.Store(paused)
 	resumed := s.paused && !paused
 	if s.paused = paused; resumed {
 		s.next.Store(never)
@@ -169,3 +170,6 @@ func (s *sweeper) close() {
 	s.mu.Unlock()
 	s.running.Wait()
 }
+
+// sweeps reports whether what is due may be removed before an operation meets it.
+func (e *Engine) sweeps() bool { return !e.Following() && !e.lazyFields.Load() }

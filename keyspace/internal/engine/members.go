@@ -108,6 +108,11 @@ func (v *Value) MemberDeadline(member string) (at int64, ok bool) {
 	return at, at != never
 }
 
+// HasMemberDeadlines reports whether any member has a deadline.
+func (v *Value) HasMemberDeadlines() bool {
+	return v != nil && v.object != nil && v.object.deadlines != nil
+}
+
 // Members edits what hashes, sets and sorted sets have in common.
 type Members struct{ *Slot }
 

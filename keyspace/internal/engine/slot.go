@@ -82,7 +82,7 @@ func (op *Op) open(shard, db int, name string) *Slot {
 
 // catchUp removes what has expired from a key that has just been opened.
 func (s *Slot) catchUp() {
-	if !s.op.replaying && s.op.Passed(s.filedBy) {
+	if !s.op.replaying && s.op.Passed(s.filedBy) && !s.keepsExpiredFields() {
 		s.expire(math.MaxInt)
 	}
 }

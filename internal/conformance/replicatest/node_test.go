@@ -159,7 +159,9 @@ func (n node) describe() map[string]string {
 		if n.Do("SELECT", db).Kind == resp.KindError { // in a cluster
 			continue
 		}
-		all[db] = n.must("DBSIZE").String()
+		if size := n.must("DBSIZE"); size.Int() > 0 {
+			all[db] = size.String()
+		}
 		for _, key := range n.must("KEYS", "*").Items {
 			if value := n.value(key.Text); value != "" {
 				all[db+" "+key.Text] = n.must("PEXPIRETIME", key.Text).String() + " " + value

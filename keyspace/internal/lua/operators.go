@@ -160,7 +160,7 @@ func callObject(m *machine) int {
 		m.misuse("call", m.arg(1), at.callee)
 	}
 	m.state.Insert(h, 1)
-	m.callStacked(m.args()-1, glua.MultRet)
+	m.state.Call(m.args()-1, glua.MultRet) // to Lua it is a plain call: it may nest deeply, and yield
 	return m.args()
 }
 

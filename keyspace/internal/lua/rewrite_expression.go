@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -113,7 +114,7 @@ func (r *rewriter) expression(e ast.Expr) ast.Expr {
 	case *ast.NumberExpr:
 		f, ok := toNumber(text(e.Value))
 		if !ok {
-			r.reject("malformed number near '%s'", e.Value)
+			r.reject("malformed number near '%s'", strings.TrimSuffix(e.Value, "\xff")) // the lexer's end of input
 		}
 		return r.number(f)
 	case *ast.Comma3Expr:

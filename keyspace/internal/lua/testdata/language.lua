@@ -161,3 +161,7 @@ return {type(KEYS), type(cjson.null), type(type), type(coroutine.create(function
 --> *["table" "userdata" "function" "thread" "Lua 5.1" :1 "userdata: (nil)"]
 local n = 0; repeat local x = nil or 1; n = n + x until n > 2; for _ in pairs({1, 2}) do local y = true and 2; n = n + y end return n
 --> :7
+local t = setmetatable({}, {__call = function(self, n) if n == 0 then return 7 end return 1 + self(n - 1) end}) return t(1000)
+--> :1007
+return coroutine.wrap(function() setmetatable({}, {__call = function() coroutine.yield(3) end})() end)()
+--> :3

@@ -45,17 +45,6 @@ func (c *Command) categories() []string {
 		mark{"@connection", group == "connection"}, mark{"@transaction", group == "transactions"}, mark{"@scripting", group == "scripting"})
 }
 
-// keyFlags says the most that the command may do to any of its keys.
-func (c *Command) keyFlags() []string {
-	switch {
-	case c.has(PubSub):
-		return []string{"not_key"}
-	case c.mayWrite():
-		return []string{"RW", "access", "update"}
-	}
-	return []string{"RO", "access"}
-}
-
 func (c *Call) writeStatuses(texts []string) {
 	c.out.Set(len(texts))
 	for _, text := range texts {
@@ -99,23 +88,35 @@ func (c *Call) writeKeySpecs(command *Command) {
 			c.out.Int(values[i])
 		}
 	}
-	kinds := marked(mark{"range", k.First > 0}, mark{"unknown", k.More != nil})
-	c.out.Set(len(kinds))
-	for _, kind := range kinds {
+	type spec struct {
+		flags       string
+		first, last int // 0 if the keys move
+	}
+	var specs []spec
+	first, others := command.keyFlags()
+	if k.First > 0 && k.Last != k.First && first != others {
+		specs = []spec{{first, k.First, k.First}, {others, k.First + k.Step, k.Last}}
+	} else if k.First > 0 {
+		specs = []spec{{first, k.First, k.Last}}
+	}
+	if k.More != nil {
+		specs = append(specs, spec{flags: others})
+	}
+	c.out.Set(len(specs))
+	for _, s := range specs {
 		c.out.Map(3)
 		c.out.Bulk("flags")
-		c.writeStatuses(command.keyFlags())
-		if kind == "unknown" {
-			step("begin_search", kind, nil)
-			step("find_keys", kind, nil)
+		c.writeStatuses(strings.Fields(s.flags))
+		if s.first == 0 {
+			step("begin_search", "unknown", nil)
+			step("find_keys", "unknown", nil)
 			continue
 		}
-		last := k.Last
-		if last > 0 {
-			last -= k.First
+		if s.last > 0 {
+			s.last -= s.first
 		}
-		step("begin_search", "index", []string{"index"}, k.First)
-		step("find_keys", kind, []string{"lastkey", "keystep", "limit"}, last, k.Step, 0)
+		step("begin_search", "index", []string{"index"}, s.first)
+		step("find_keys", "range", []string{"lastkey", "keystep", "limit"}, s.last, k.Step, 0)
 	}
 }
 
@@ -210,12 +211,14 @@ func commandGetKeys(withFlags bool) func(*Call) error {
 		}
 		positions := command.KeyPositions(nil, words)
 		c.failIf(len(positions) == 0 && !command.has(NoMandatoryKeys), "ERR Invalid arguments specified for command")
+		flags, others := command.keyFlagsFor(words)
 		writeArray(c, positions, func(i int) {
 			if withFlags {
 				c.out.Array(2)
 			}
 			if c.out.Bulk(words[i]); withFlags {
-				c.writeStatuses(command.keyFlags())
+				c.writeStatuses(strings.Fields(flags))
+				flags = others
 			}
 		})
 		return c.err
@@ -227,7 +230,7 @@ var commandHelp = help(
 	"COUNT: Counts the commands.",
 	"DOCS [<command> ...]: Gives each command's group and native Go call.",
 	"GETKEYS <command> [<arg> ...]: Picks the keys out of a command's words.",
-	"GETKEYSANDFLAGS <command> [<arg> ...]: Is GETKEYS, with the most that the command may do to its keys.",
+	"GETKEYSANDFLAGS <command> [<arg> ...]: Is GETKEYS, with what the command may do to each key.",
 	"INFO [<command> ...]: Gives each command's arity, flags and key positions.",
 	"LIST [FILTERBY MODULE <name> | ACLCAT <category> | PATTERN <pattern>]: Lists the commands' names.",
 )

@@ -47,7 +47,7 @@ func (s *Session) Execute(words []string) {
 	case s.multi != nil && command.Flags&Immediate == 0:
 		s.queue(command, words)
 	default:
-		failed = s.run(&s.call, command, words, &s.out) != ""
+		failed = s.run(&s.call, command, words, &s.out)
 	}
 	if s.replies != repliesOn {
 		s.dropReply(command, failed)
@@ -107,9 +107,9 @@ func withoutERR(reply resp.Error) resp.Error {
 	return reply
 }
 
-// run calls a command's handler, which writes its reply to out. If that is an error,
-// run also returns it. Commands of clients, of EXEC and of scripts all come here.
-func (s *Session) run(c *Call, command *Command, words []string, out *resp.Writer) (failure resp.Error) {
+// run calls a command's handler, which writes its reply to out. It reports whether that
+// is an error. Commands of clients, of EXEC and of scripts all come here.
+func (s *Session) run(c *Call, command *Command, words []string, out *resp.Writer) (failed bool) {
 	*c = Call{session: s, db: &s.scope, out: out, command: command, words: words, args: words[command.depth:]}
 	c.replyAt, out.Limit = len(out.Buf), s.out.Limit
 	// One reading of the clock ends a client's command and starts its next.
@@ -117,15 +117,17 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 	if s.waited = 0; c != &s.call {
 		began = s.host.elapsed()
 	}
+	var err error
 	defer func() {
 		// The keyspace has undone whatever was in progress.
 		if cause := recover(); cause != nil {
-			failure = errorf("ERR internal error in '%s': %v", command.Name, cause)
+			err = errorf("ERR internal error in '%s': %v", command.Name, cause)
 		}
 		if out.Overflowed {
-			out.Overflowed, failure = false, cmp.Or(failure, errReplyTooLong)
+			out.Overflowed, err = false, cmp.Or[error](err, errReplyTooLong)
 		}
-		if failure != "" {
+		if failed = err != nil; failed {
+			failure := asReply(err)
 			out.Buf = out.Buf[:c.replyAt]
 			out.Error(failure)
 			s.host.stats.of(command).failed.Add(1)
@@ -139,12 +141,8 @@ func (s *Session) run(c *Call, command *Command, words []string, out *resp.Write
 	if s.profile.tracker != nil {
 		c.track()
 	}
-	switch err := command.run(c); {
-	case err == nil:
-	case errors.Is(err, errHungUp):
-		out.Buf, s.quitting = out.Buf[:c.replyAt], true
-	default:
-		return asReply(err)
+	if err = command.run(c); err != nil && errors.Is(err, errHungUp) {
+		out.Buf, s.quitting, err = out.Buf[:c.replyAt], true, nil
 	}
-	return ""
+	return err != nil
 }

@@ -27,6 +27,23 @@ func TestEveryCommandIsFoundInAnyCase(t *testing.T) {
 	}
 }
 
+func TestKeyUsesNameCommandsWithKeys(t *testing.T) {
+	for name := range keyUseOf() {
+		c := named(name)
+		require.NotNil(t, c, name)
+		require.True(t, c.Keys.First > 0 || c.Keys.More != nil, name)
+	}
+}
+
+func TestEmptyErrorIsStillAReply(t *testing.T) {
+	db := keyspace.New(nil)
+	defer db.Close()
+	s := NewHost(db, Options{}).NewSession(deafPeer{})
+	defer s.Close()
+	s.Execute([]string{"eval", "return {err = ''}", "0"})
+	require.Equal(t, "-\r\n", string(s.out.Buf))
+}
+
 func TestClosedHostStopsObserving(t *testing.T) {
 	db := keyspace.New(nil)
 	defer db.Close()

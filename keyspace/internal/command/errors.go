@@ -85,6 +85,10 @@ func excerpt(word string, limit int) string {
 }
 
 func unknownCommand(words []string) error {
+	switch lower(words[0]) {
+	case "cluster", "asking", "readonly", "readwrite": // clients tell a standalone server by this
+		return resp.Error("ERR This instance has cluster support disabled")
+	}
 	reply := errorf("ERR unknown command '%s'", excerpt(words[0], maxExcerpt))
 	if len(words) == 1 {
 		return reply

@@ -92,17 +92,18 @@ func (f *Follower) start(parent context.Context) {
 // It must not be called inside a transaction. Redis: REPLICAOF NO ONE.
 func (f *Follower) Stop() error { return f.release() }
 
+// errStopCalled is not ErrStopped, which a caller's context or dialer may pass on from another follower.
+var errStopCalled = errors.New("replica: Stop was called")
+
 func (f *Follower) finish() error {
-	f.cancel(ErrStopped)
+	f.cancel(errStopCalled)
 	<-f.done
 	f.upstream.Release()
-	if err := f.Status().Err; err != nil {
-		return err
-	}
+	failure := f.Status().Err
 	if err := f.db.Sync(); errors.Is(err, keyspace.ErrSyncFailed) {
-		return err
+		return errors.Join(failure, err)
 	}
-	return nil
+	return failure
 }
 
 // Done is closed once the follower has stopped, for whatever reason: see [Status.Err]. After a
@@ -128,7 +129,7 @@ func (f *Follower) run() {
 	watcher.Wait()
 
 	err := context.Cause(f.ctx)
-	if errors.Is(err, ErrStopped) {
+	if errors.Is(err, errStopCalled) {
 		err = nil
 	}
 	f.update(func(s *Status) { s.State, s.Err = Stopped, err })

@@ -23,6 +23,7 @@ type link struct {
 
 	received int64
 	broken   error // why a read failed
+	syncs    int   // how many the follower had made when this was dialled, if it is for questions
 }
 
 const bufferSize = 64 << 10

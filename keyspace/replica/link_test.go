@@ -202,7 +202,7 @@ func TestWaits(t *testing.T) {
 		second.answerInfo("second", 0)
 		require.NoError(t, c.Close())
 		p.accept(c.psync(), "+FULLRESYNC third 0").raw(sized(dump(t, time.Hour, "restarted")))
-		second.answerInfo("third", 0)
+		(<-p.conns).answerInfo("third", 0)
 		require.NoError(t, <-asked)
 		require.Equal(t, "restarted", keysOf(t, db))
 
@@ -210,5 +210,51 @@ func TestWaits(t *testing.T) {
 		require.NoError(t, f.Stop())
 		assert.ErrorIs(t, <-known, replica.ErrStopped)
 		assert.ErrorIs(t, f.CatchUp(ctx), replica.ErrStopped)
+	})
+}
+
+func TestCatchUpAsksTheNewPrimary(t *testing.T) {
+	for _, reconnected := range []bool{false, true} {
+		scripted(t, func(t *testing.T, p *primary) {
+			db := newDB(t, nil)
+			f, c := p.follow(db)
+			catchUp := func() error { return f.CatchUp(t.Context()) }
+			asked := background(catchUp)
+			old := <-p.conns
+			old.answerInfo("first", startOffset)
+			require.NoError(t, <-asked)
+
+			// The old primary lives on, and would answer with a position that the DB has.
+			require.NoError(t, c.Close())
+			next := <-p.conns
+			resume := func() {
+				next.greet(c.psync(), "+CONTINUE second")
+				synctest.Wait()
+			}
+			if reconnected {
+				resume()
+			}
+			asked = background(catchUp)
+			require.Empty(t, <-old.commands)
+			(<-p.conns).answerInfo("second", startOffset+int64(len(encode("SET k v"))))
+			if !reconnected {
+				resume()
+			}
+			synctest.Wait()
+			require.Empty(t, asked)
+			next.send("SET k v")
+			require.NoError(t, <-asked)
+		})
+	}
+}
+
+func TestContextEndedByAnotherFollower(t *testing.T) {
+	scripted(t, func(t *testing.T, p *primary) {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		result := p.begin(ctx, newDB(t, nil), replica.Options{})
+		synctest.Wait()
+		cancel(replica.ErrStopped)
+		_, err := result()
+		require.ErrorIs(t, err, replica.ErrStopped)
 	})
 }

@@ -94,10 +94,15 @@ func (c *conn) answerInfo(history string, offset int64) {
 func (p *primary) accept(psync, reply string) *conn {
 	p.t.Helper()
 	c := <-p.conns
+	c.greet(psync, reply)
+	return c
+}
+
+func (c *conn) greet(psync, reply string) {
+	c.t.Helper()
 	c.answer("REPLCONF capa eof capa psync2", "+OK")
 	c.answer("REPLCONF version 9.1.0", "-ERR Unrecognized REPLCONF option: version")
 	c.answer(psync, reply)
-	return c
 }
 
 func (c *conn) psync() string { return fmt.Sprint("PSYNC first ", c.offset+1) }

@@ -12,6 +12,9 @@ import (
 // CatchUp returns once the DB has every write that the primary had finished before the call.
 // It costs a round trip, on a second connection, and then the wait. While the primary can't be
 // reached it keeps trying, so give ctx a deadline.
+//
+// If the server that is followed is itself a replica, this reaches only what that has. To read
+// your own write then, give [Follower.WaitFor] the position of the server that took it.
 func (f *Follower) CatchUp(ctx context.Context) error {
 	if ctx == nil {
 		return errNilContext
@@ -106,6 +109,13 @@ func (f *Follower) ask(ctx context.Context) (position Position, err error) {
 	case <-ctx.Done():
 		return position, context.Cause(ctx)
 	}
+	// Dial may have led to another server since, while the old one still answers.
+	status := f.Status()
+	syncs := status.FullSyncs + status.PartialSyncs
+	if l != nil && (status.State != Following || l.syncs != syncs) {
+		l.close()
+		l = nil
+	}
 	// A connection that has lain idle may have died, so its failure is tried again.
 	for fresh := false; !fresh; {
 		if f.ctx.Err() != nil {
@@ -116,6 +126,7 @@ func (f *Follower) ask(ctx context.Context) (position Position, err error) {
 			if l, err = f.connect(ctx); err != nil {
 				break
 			}
+			l.syncs = syncs
 		}
 		if position, err = l.position(ctx); err == nil {
 			return position, nil

@@ -18,7 +18,11 @@ func ExampleFollow() {
 		log.Print(err)
 		return
 	}
-	defer follower.Stop()
+	defer func() {
+		if err := follower.Stop(); err != nil {
+			log.Print("the follower had failed: ", err)
+		}
+	}()
 
 	// After a write to the primary, with any Redis client:
 	if err := follower.CatchUp(ctx); err != nil {

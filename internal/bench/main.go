@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/pprof"
 	"slices"
 
@@ -61,5 +62,6 @@ func run() error {
 		}
 		suite(&measure.Table{Out: os.Stdout, Suite: name, Filter: filter, Rounds: max(*rounds, 1)})
 	}
+	runtime.KeepAlive(sink)
 	return nil
 }

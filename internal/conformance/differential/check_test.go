@@ -57,14 +57,6 @@ func (p *pair) judge(words []string, order transcript.Order) {
 	p.spelledAlike(words, order.Spell(redis), order.Spell(ours))
 }
 
-// normalised is exact, once normalise has taken out of both replies what may differ.
-func normalised(normalise func(resp.Reply) resp.Reply) check {
-	return func(p *pair, words []string) {
-		redis, ours := p.both(words...)
-		p.same(words, normalise(redis), normalise(ours))
-	}
-}
-
 // sortedBy sorts a reply's items in runs of width.
 func sortedBy(width int) func(resp.Reply) resp.Reply {
 	return func(reply resp.Reply) resp.Reply { return transcript.Sort(reply, width) }

@@ -173,8 +173,10 @@ var (
 // isTimeless reports whether a command has the same reply whenever it runs.
 func isTimeless(words []string, reply resp.Reply) bool {
 	claims := has(words[:1], "XCLAIM", "XAUTOCLAIM") && len(words) > 4
+	showsIdleTimes := has(words[:1], "XPENDING") && len(words) > 3
+	dependsOnIdleTime := claims && briefIdle.MatchString(words[4])
 	return !clockReading.MatchString(reply.String()) && !has(words, "BLOCK", "CLAIM", "CONSUMERS", "IDLE", "TIME", "XCFGSET", "XIDMPRECORD") &&
-		!(has(words[:1], "XPENDING") && len(words) > 3) && !(claims && briefIdle.MatchString(words[4])) && !has(words[:2], "STREAM")
+		!showsIdleTimes && !dependsOnIdleTime && !has(words[:2], "STREAM")
 }
 
 // configured changes a setting of streams, but not while recording: a transcript

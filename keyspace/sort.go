@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,11 +159,17 @@ func (o *SortOptions) order(texts *textReader, elements []string) error {
 	} else {
 		sortFunc(items, ascending)
 	}
-	for i := range items {
-		elements[i] = items[i].element
+	for i, item := range items {
+		if i > 0 && texts.op.Obeys() && item.element != elements[i-1] && ascending(items[i-1], item) == 0 {
+			return errTied
+		}
+		elements[i] = item.element
 	}
 	return nil
 }
+
+// errTied stops a follower, since Redis leaves the order of ties to chance.
+var errTied = errors.New("elements tie, and the primary may have put them in any order")
 
 // compareAlpha puts what is missing first.
 func compareAlpha(a, b sortItem) int {

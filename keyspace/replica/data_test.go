@@ -147,6 +147,31 @@ func TestWhatCannotBeAppliedStopsIt(t *testing.T) {
 	}
 }
 
+func TestArbitraryChoicesStopIt(t *testing.T) {
+	const search = "GEOSEARCHSTORE out places FROMLONLAT 10 10 BYRADIUS 900 km "
+	for command, stored := range map[string]bool{
+		"SORT tied BY weight:* ALPHA STORE out":                  false,
+		"SORT tied BY weight:* STORE out":                        true,
+		"SORT apart BY weight:* ALPHA STORE out":                 true,
+		search + "COUNT 1":                                       true,
+		search + "COUNT 2":                                       false,
+		search + "COUNT 3":                                       true,
+		search + "COUNT 1 DESC":                                  false,
+		search + "COUNT 1 ANY":                                   false,
+		search + "COUNT 3 ANY":                                   true,
+		"GEORADIUSBYMEMBER places here 900 km COUNT 2 STORE out": false,
+	} {
+		scripted(t, func(t *testing.T, p *primary) {
+			db := newDB(t, nil)
+			f, c := p.follow(db)
+			c.send("MSET weight:a 1 weight:b 1 weight:c 2", "RPUSH tied a b c", "RPUSH apart a c a",
+				"GEOADD places 10 10 here 11 11 twin 11 11 other", command)
+			assert.Equal(t, stored, strings.Contains(keysOf(t, db), "out"), command)
+			assert.Equal(t, !stored, errors.Is(f.Status().Err, replica.ErrCannotApply), command)
+		})
+	}
+}
+
 func TestStreamCommandsAsPrimariesSpellThem(t *testing.T) {
 	scripted(t, func(t *testing.T, p *primary) {
 		db := newDB(t, nil)

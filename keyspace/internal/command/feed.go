@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"slices"
 	"strconv"
@@ -171,6 +172,28 @@ func countRepeat(c *Call, key keyspace.Stream, options keyspace.StreamAddOptions
 	})
 	if errors.Is(err, errForgotten) {
 		return nil
+	}
+	return err
+}
+
+var errArbitraryCut = errors.New("its COUNT leaves out members that the primary may have chosen")
+
+// checkCut fails if a search from a primary could have stored other members there.
+func checkCut(source keyspace.Geo, s *searchArgs) error {
+	wider, count := s.query, s.query.Count
+	if count == 0 || count == math.MaxInt {
+		return nil
+	}
+	wider.Count++
+	var found []keyspace.Nearby
+	var err error
+	if s.members == nil {
+		found, err = source.Search(s.center, wider)
+	} else {
+		found, err = source.SearchFrom(s.members[len(s.members)-1], wider)
+	}
+	if len(found) > count && (wider.Any || found[count-1].Distance == found[count].Distance) {
+		return errArbitraryCut
 	}
 	return err
 }

@@ -169,6 +169,11 @@ func (c *Call) search(s *searchArgs) (err error) {
 			return err
 		}
 	}
+	if s.stores && c.fromPrimary() {
+		if err := checkCut(source, s); err != nil {
+			return err
+		}
+	}
 	var scoreUnit geo.Distance
 	if s.storesDistances {
 		scoreUnit = s.unit

@@ -23,6 +23,7 @@ var headlines = []struct{ row, label string }{
 	{"keyspace/SET, otter/1000000", "1M keys: SET"},
 	{"durable/set, keys/200000", "Durable SET"},
 	{"durable/restart from a snapshot, strings/1000000", "Restart with 1M keys"},
+	{"fake/GET round trip, Dial/1", "Fake in memory: GET"},
 }
 
 type result struct {

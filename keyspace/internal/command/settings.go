@@ -87,7 +87,8 @@ var parameters = []parameter{
 	inertSwitch("activerehashing", "yes"),
 	inertSwitch("dynamic-hz", "yes"),
 	inertSwitch("rdbcompression", "yes"),
-	inertSwitch("sanitize-dump-payload", "no"), // RESTORE always checks all of it
+	// RESTORE always checks all of a payload.
+	inertChoice("sanitize-dump-payload", "no", "argument(s) must be one of the following: no, yes, clients", "no", "yes", "clients"),
 	inertSwitch("lazyfree-lazy-eviction", "no"),
 	inertSwitch("lazyfree-lazy-expire", "no"),
 	inertSwitch("lazyfree-lazy-server-del", "no"),
@@ -233,11 +234,15 @@ func inertNumber(name, alias string, initial int64, parse numberParser) paramete
 }
 
 func inertSwitch(name, initial string) parameter {
+	return inertChoice(name, initial, "argument must be 'yes' or 'no'", "yes", "no")
+}
+
+func inertChoice(name, initial, complaint string, choices ...string) parameter {
 	return inert(name, "", initial, func(text string) (string, string) {
-		if text = lower(text); text != "yes" && text != "no" {
-			return "", "argument must be 'yes' or 'no'"
+		if i := slices.Index(choices, lower(text)); i >= 0 {
+			return choices[i], ""
 		}
-		return strings.Clone(text), ""
+		return "", complaint
 	})
 }
 

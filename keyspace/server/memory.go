@@ -105,7 +105,20 @@ func (p *pipe) work(mayWait bool) {
 		}
 		p.parser.Feed(inbox)
 	}
-	go p.work(true)
+	go func() {
+		growStack(0)
+		p.work(true)
+	}()
+}
+
+// growStack gives a new goroutine the stack that a script needs, while there are no
+// frames to move. Growing by steps, deep inside the interpreter, took 40% of a short one.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [10 << 10]byte
+	frame[i] = 1
+	return frame[len(frame)-1-i]
 }
 
 func (p *pipe) change(fn func()) {

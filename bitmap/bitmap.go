@@ -26,14 +26,14 @@ func Collect(offsets iter.Seq[uint32]) *Bitmap {
 	return b
 }
 
-// SetBit sets or clears the bit at offset, and returns what it was. Either way
-// the bitmap grows to hold it. It is SETBIT, in O(1).
+// SetBit sets or clears the bit at offset, and returns what it was, in O(1).
+// Either way the bitmap grows to hold it. Redis: SETBIT.
 func (b *Bitmap) SetBit(offset uint32, on bool) (was bool) {
 	return (*pages.Store)(b).SetBit(uint64(offset), on)
 }
 
-// GetBit returns the bit at offset, which is false past the end. It is GETBIT,
-// in O(1).
+// GetBit returns the bit at offset, which is false past the end, in O(1).
+// Redis: GETBIT.
 func (b *Bitmap) GetBit(offset uint32) bool { return b.store().Bit(uint64(offset)) }
 
 // SetAll sets the bits at offsets, and returns how many of them were clear.
@@ -61,8 +61,8 @@ func (b *Bitmap) DeleteFunc(del func(offset uint32) bool) (deleted int64) {
 	return deleted
 }
 
-// Len returns the length in bytes, trailing zeros included. It is STRLEN, in
-// O(1). For the number of set bits, see [Bitmap.Count].
+// Len returns the length in bytes, trailing zeros included, in O(1). For the
+// number of set bits, see [Bitmap.Count]. Redis: STRLEN.
 func (b *Bitmap) Len() int { return b.store().Len() }
 
 // Clear empties b and releases its memory.

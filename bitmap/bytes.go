@@ -25,7 +25,7 @@ func FromBytes(data []byte) (*Bitmap, error) {
 // FromString is [FromBytes] for a string.
 func FromString(data string) (*Bitmap, error) { return FromBytes(vector.View(data)) }
 
-// Bytes returns a copy of all the bytes, zeros included. It is GET.
+// Bytes returns a copy of all the bytes, zeros included. Redis: GET.
 func (b *Bitmap) Bytes() []byte {
 	data := make([]byte, b.Len())
 	b.store().Read(data, 0)
@@ -35,8 +35,8 @@ func (b *Bitmap) Bytes() []byte {
 // Text is [Bitmap.Bytes] as a string.
 func (b *Bitmap) Text() string { return b.store().Text(0, b.Len()) }
 
-// ReadAt copies the bytes from offset onward to p, as an [io.ReaderAt]. It is
-// GETRANGE, in O(len(p)).
+// ReadAt copies the bytes from offset onward to p, as an [io.ReaderAt], in
+// O(len(p)). Redis: GETRANGE.
 func (b *Bitmap) ReadAt(p []byte, offset int64) (n int, err error) {
 	if offset < 0 {
 		return 0, fmt.Errorf("%w: byte %d", ErrOffset, offset)
@@ -51,8 +51,8 @@ func (b *Bitmap) ReadAt(p []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-// WriteAt stores p at a byte offset, as an [io.WriterAt]. Unless p is empty, the
-// bitmap grows to hold it. It is SETRANGE, in amortised O(len(p)).
+// WriteAt stores p at a byte offset, as an [io.WriterAt], in amortised O(len(p)).
+// Unless p is empty, the bitmap grows to hold it. Redis: SETRANGE.
 func (b *Bitmap) WriteAt(p []byte, offset int64) (n int, err error) {
 	if offset < 0 || len(p) > 0 && offset > MaxLen-int64(len(p)) {
 		return 0, fmt.Errorf("%w: %d bytes at byte %d", ErrOffset, len(p), offset)
@@ -68,7 +68,7 @@ func (b *Bitmap) WriteStringAt(s string, offset int64) (n int, err error) {
 	return b.WriteAt(vector.View(s), offset)
 }
 
-// Write appends p, as an [io.Writer]. It is APPEND, in amortised O(len(p)).
+// Write appends p, as an [io.Writer], in amortised O(len(p)). Redis: APPEND.
 func (b *Bitmap) Write(p []byte) (n int, err error) { return b.WriteAt(p, int64(b.Len())) }
 
 // WriteString is [Bitmap.Write] for a string.

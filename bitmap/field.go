@@ -92,8 +92,8 @@ func (f Field) leading(word uint64) int64 {
 	return int64(word >> (64 - f.Width))
 }
 
-// GetField returns the value of f. Bits past the end are zero. It is BITFIELD
-// GET, in O(1).
+// GetField returns the value of f, in O(1). Bits past the end are zero.
+// Redis: BITFIELD GET.
 func (b *Bitmap) GetField(f Field) (int64, error) {
 	if err := f.check(Wrap); err != nil {
 		return 0, err
@@ -102,8 +102,8 @@ func (b *Bitmap) GetField(f Field) (int64, error) {
 	return bytes.load(b, f), nil
 }
 
-// SetField stores value in f and returns the old value. It is BITFIELD SET, in
-// O(1).
+// SetField stores value in f and returns the old value, in O(1). Redis: BITFIELD
+// SET.
 //
 // Saturate follows Redis in two oddities. A negative value in an unsigned field
 // counts as too great. So does, in a signed field, a value so near MinInt64 that
@@ -127,8 +127,9 @@ func (b *Bitmap) SetField(f Field, value int64, overflow Overflow) (old int64, e
 	return old, nil
 }
 
-// IncrField adds delta to f and returns the new value. It is BITFIELD INCRBY, in
-// O(1). As in [Bitmap.SetField], ErrOverflow leaves the length as it was.
+// IncrField adds delta to f and returns the new value, in O(1). As in
+// [Bitmap.SetField], ErrOverflow leaves the length as it was. Redis: BITFIELD
+// INCRBY.
 func (b *Bitmap) IncrField(f Field, delta int64, overflow Overflow) (value int64, err error) {
 	if err := f.check(overflow); err != nil {
 		return 0, err

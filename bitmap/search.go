@@ -23,12 +23,12 @@ func (b *Bitmap) bitRange(start, stop int64, unit Unit) (lo, hi int64) {
 	return 8 * lo, 8 * hi
 }
 
-// Count returns the number of set bits. It is BITCOUNT, in O(1).
+// Count returns the number of set bits, in O(1). Redis: BITCOUNT.
 func (b *Bitmap) Count() int64 { return b.store().Ones() }
 
-// CountRange returns the number of set bits from start to stop. It is BITCOUNT
-// with a range. It reads at most 8 KB at each end, and takes one step for each
-// 8 KB between.
+// CountRange returns the number of set bits from start to stop. It reads at most 8
+// KB at each end, and takes one step for each 8 KB between. Redis: BITCOUNT with a
+// range.
 func (b *Bitmap) CountRange(start, stop int64, unit Unit) int64 {
 	if stop < start && start < 0 {
 		return 0 // even if both clamp to the first byte, unlike in BITPOS
@@ -37,8 +37,8 @@ func (b *Bitmap) CountRange(start, stop int64, unit Unit) int64 {
 }
 
 // Pos returns the offset of the first bit that equals on. The bits past the end
-// are clear, so a clear one is always found. It is BITPOS, and skips 8 KB of
-// equal bits in one step.
+// are clear, so a clear one is always found. It skips 8 KB of equal bits in one
+// step. Redis: BITPOS.
 func (b *Bitmap) Pos(on bool) (offset int64, ok bool) {
 	if b.Len() == 0 {
 		return 0, !on
@@ -46,9 +46,9 @@ func (b *Bitmap) Pos(on bool) (offset int64, ok bool) {
 	return b.PosFrom(on, 0)
 }
 
-// PosFrom is [Bitmap.Pos] from the byte start onward, which counts from the end
-// if it is negative. If there is no such byte, it finds nothing. It is BITPOS
-// with a start and no end.
+// PosFrom is [Bitmap.Pos] from the byte start onward, which counts from the end if
+// it is negative. If there is no such byte, it finds nothing. Redis: BITPOS with a
+// start and no end.
 func (b *Bitmap) PosFrom(on bool, start int64) (offset int64, ok bool) {
 	lo, hi := b.bitRange(start, -1, Byte)
 	if !on && lo < hi {
@@ -57,8 +57,8 @@ func (b *Bitmap) PosFrom(on bool, start int64) (offset int64, ok bool) {
 	return b.find(on, lo, hi)
 }
 
-// PosRange returns the offset of the first bit from start to stop that equals
-// on. It looks at nothing past the end. It is BITPOS with a range.
+// PosRange returns the offset of the first bit from start to stop that equals on.
+// It looks at nothing past the end. Redis: BITPOS with a range.
 func (b *Bitmap) PosRange(on bool, start, stop int64, unit Unit) (offset int64, ok bool) {
 	lo, hi := b.bitRange(start, stop, unit)
 	return b.find(on, lo, hi)

@@ -6,7 +6,7 @@
 //	found, err := shops.Search(here, geo.Query{Radius: 2 * geo.Kilometer, Order: geo.NearestFirst})
 //
 // An [Index] is a sorted set whose scores encode positions. [Over] and
-// [Index.Set] go from one to the other without copying.
+// [Index.ZSet] go from one to the other without copying.
 //
 // # Precision
 //

@@ -57,7 +57,7 @@ func (g *Index[M]) UnmarshalJSON(data []byte) error {
 			return fmt.Errorf("geo: %w: member %#v comes twice in the JSON", ErrCorrupt, *e.Member)
 		}
 	}
-	(*ranktree.Tree[M, float64])(g.Set()).Adopt(loaded.tree())
+	(*ranktree.Tree[M, float64])(g.ZSet()).Adopt(loaded.tree())
 	return nil
 }
 
@@ -66,4 +66,4 @@ func (g *Index[M]) MarshalBinary() ([]byte, error) { return g.read().MarshalBina
 
 // UnmarshalBinary replaces the members by those that [Index.MarshalBinary]
 // encoded, in O(n). An error changes nothing; damaged data is [ErrCorrupt].
-func (g *Index[M]) UnmarshalBinary(data []byte) error { return g.Set().UnmarshalBinary(data) }
+func (g *Index[M]) UnmarshalBinary(data []byte) error { return g.ZSet().UnmarshalBinary(data) }

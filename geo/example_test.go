@@ -80,8 +80,8 @@ func ExampleIndex_Geohash() {
 	// Output: sqc8b49rny0 true
 }
 
-func ExampleIndex_Set() {
-	score, _ := cities().Set().Score("Palermo")
+func ExampleIndex_ZSet() {
+	score, _ := cities().ZSet().Score("Palermo")
 	fmt.Printf("%.0f %.6f\n", score, geo.FromScore(score))
 	// Output: 3479099956230698 {13.361389 38.115556}
 }

@@ -38,8 +38,8 @@ func Over[M zset.Member](set *zset.Set[M, float64]) *Index[M] {
 	return &Index[M]{contents: contents[M]{set}}
 }
 
-// Set returns the sorted set that g keeps its members in. It counts as a write.
-func (g *Index[M]) Set() *zset.Set[M, float64] {
+// ZSet returns the sorted set that g keeps its members in. It counts as a write.
+func (g *Index[M]) ZSet() *zset.Set[M, float64] {
 	if g.set == nil {
 		g.set = new(zset.Set[M, float64])
 	}
@@ -62,28 +62,28 @@ func Collect[M zset.Member](seq iter.Seq2[M, Point]) (*Index[M], error) {
 }
 
 // Add puts member at p and reports whether it is new, in O(log n). An invalid
-// point is an [ErrCoordinate]. It is GEOADD.
+// point is an [ErrCoordinate]. Redis: GEOADD.
 func (g *Index[M]) Add(member M, p Point) (added bool, err error) {
 	score, err := p.Score()
 	if err != nil {
 		return false, err
 	}
-	return g.Set().Add(member, score)
+	return g.ZSet().Add(member, score)
 }
 
 // AddIf is [Index.Add] under the condition [zset.IfAbsent] or [zset.IfPresent].
-// It is GEOADD with NX or XX.
+// Redis: GEOADD with NX or XX.
 func (g *Index[M]) AddIf(member M, p Point, condition zset.Condition) (zset.Outcome, error) {
 	score, err := p.Score()
 	if err != nil {
 		return zset.Skipped, err
 	}
-	return g.Set().AddIf(member, score, condition)
+	return g.ZSet().AddIf(member, score, condition)
 }
 
-// AddAll adds every member and point in seq, and returns how many members are
-// new. It reads seq to its end first, so an invalid point changes nothing. It
-// is GEOADD with several members.
+// AddAll adds every member and point in seq, and returns how many members are new.
+// It reads seq to its end first, so an invalid point changes nothing.
+// Redis: GEOADD with several members.
 func (g *Index[M]) AddAll(seq iter.Seq2[M, Point]) (added int, err error) {
 	if seq == nil {
 		return 0, nil
@@ -96,7 +96,7 @@ func (g *Index[M]) AddAll(seq iter.Seq2[M, Point]) (added int, err error) {
 		}
 		entries = append(entries, zset.Entry[M, float64]{Member: member, Score: score})
 	}
-	return g.Set().AddAll(func(yield func(M, float64) bool) {
+	return g.ZSet().AddAll(func(yield func(M, float64) bool) {
 		for _, e := range entries {
 			if !yield(e.Member, e.Score) {
 				return
@@ -105,7 +105,7 @@ func (g *Index[M]) AddAll(seq iter.Seq2[M, Point]) (added int, err error) {
 	})
 }
 
-// Position returns where member is, in O(1). It is GEOPOS.
+// Position returns where member is, in O(1). Redis: GEOPOS.
 func (g *Index[M]) Position(member M) (p Point, ok bool) {
 	score, ok := g.read().Score(member)
 	if !ok {
@@ -114,7 +114,8 @@ func (g *Index[M]) Position(member M) (p Point, ok bool) {
 	return FromScore(score), true
 }
 
-// Geohash returns the [Point.Geohash] of member's position, in O(1). It is GEOHASH.
+// Geohash returns the [Point.Geohash] of member's position, in O(1).
+// Redis: GEOHASH.
 func (g *Index[M]) Geohash(member M) (hash string, ok bool) {
 	p, ok := g.Position(member)
 	if !ok {
@@ -123,7 +124,7 @@ func (g *Index[M]) Geohash(member M) (hash string, ok bool) {
 	return p.Geohash(), true
 }
 
-// Distance returns how far apart two members are, in O(1). It is GEODIST.
+// Distance returns how far apart two members are, in O(1). Redis: GEODIST.
 func (g *Index[M]) Distance(from, to M) (d Distance, ok bool) {
 	p, hasFrom := g.Position(from)
 	q, hasTo := g.Position(to)
@@ -133,13 +134,14 @@ func (g *Index[M]) Distance(from, to M) (d Distance, ok bool) {
 	return p.Distance(q), true
 }
 
-// Len returns the number of members, in O(1). It is ZCARD.
+// Len returns the number of members, in O(1). Redis: ZCARD.
 func (g *Index[M]) Len() int { return g.read().Len() }
 
 // Contains reports whether member is in the index, in O(1).
 func (g *Index[M]) Contains(member M) bool { return g.read().Contains(member) }
 
-// Delete removes member and reports whether it was there, in O(log n). It is ZREM.
+// Delete removes member and reports whether it was there, in O(log n).
+// Redis: ZREM.
 func (g *Index[M]) Delete(member M) bool { return g.read().Delete(member) }
 
 // DeleteFunc removes the members for which del returns true, and returns how

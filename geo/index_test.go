@@ -169,7 +169,7 @@ func TestRoundTrips(t *testing.T) {
 	require.NoError(t, json.Unmarshal(text, geo.Over(&fromText)))
 	require.NoError(t, geo.Over(&fromData).UnmarshalBinary(data))
 	assert.Equal(t, maps.Collect(g.All()), maps.Collect(geo.Over(&fromText).All()))
-	assert.Equal(t, g.Set().String(), fromData.String())
+	assert.Equal(t, g.ZSet().String(), fromData.String())
 }
 
 func TestFailedLoadsChangeNothing(t *testing.T) {

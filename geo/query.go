@@ -19,7 +19,7 @@ const (
 // Query says what to search for around a center: a circle or a box, edge
 // included. With neither, it finds what is exactly at the center.
 type Query struct {
-	// Radius is that of a circle. It is BYRADIUS.
+	// Radius is that of a circle. Redis: BYRADIUS.
 	Radius Distance
 	// Width and Height are those of a box. The width is measured at each
 	// member's own latitude. They are BYBOX.

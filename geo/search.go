@@ -13,17 +13,17 @@ var _ Index[string] // an instance lets importers inline what the generic code c
 
 func (g *Index[M]) tree() *ranktree.Tree[M, float64] { return (*ranktree.Tree[M, float64])(g.read()) }
 
-// Search returns the members in an area around center. It takes O(log n + k)
-// for k members in or near the area, and then the time to sort. The errors are
-// [ErrCoordinate] and [ErrQuery]. It is GEOSEARCH with FROMLONLAT.
+// Search returns the members in an area around center. It takes O(log n + k) for k
+// members in or near the area, and then the time to sort. The errors are
+// [ErrCoordinate] and [ErrQuery]. Redis: GEOSEARCH with FROMLONLAT.
 func (g *Index[M]) Search(center Point, q Query) ([]Result[M], error) {
 	var scratch [128]Result[M] // spares most searches the cost of a growing slice
 	results, err := g.AppendSearch(scratch[:0], center, q)
 	return append([]Result[M](nil), results...), err
 }
 
-// SearchFrom is [Index.Search] around a member, which is among the results. If
-// it is absent, the error is [ErrNoMember]. It is GEOSEARCH with FROMMEMBER.
+// SearchFrom is [Index.Search] around a member, which is among the results. If it
+// is absent, the error is [ErrNoMember]. Redis: GEOSEARCH with FROMMEMBER.
 func (g *Index[M]) SearchFrom(member M, q Query) ([]Result[M], error) {
 	center, ok := g.Position(member)
 	if !ok {

@@ -45,7 +45,7 @@ func (r random) near(center geo.Point, reach float64) geo.Point {
 }
 
 func bruteForce(g *geo.Index[int], center geo.Point, q geo.Query) (results []geo.Result[int]) {
-	for member, score := range g.Set().All() {
+	for member, score := range g.ZSet().All() {
 		p := geo.FromScore(score)
 		d, corner := center.Distance(p), geo.Point{Lon: center.Lon, Lat: p.Lat}
 		if d <= q.Radius || q.Width > 0 && center.Distance(corner) <= q.Height/2 && corner.Distance(p) <= q.Width/2 {

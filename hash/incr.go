@@ -7,9 +7,9 @@ type Number interface {
 	constraints.Integer | constraints.Float
 }
 
-// Incr adds delta to the value of key in O(1) and returns the sum. It is HINCRBY
-// and HINCRBYFLOAT. A missing key counts as 0. If the sum overflows an integer
-// ([ErrOverflow]), or is NaN or infinite ([ErrNotFinite]), nothing changes.
+// Incr adds delta to the value of key in O(1) and returns the sum. A missing key
+// counts as 0. If the sum overflows an integer ([ErrOverflow]), or is NaN or
+// infinite ([ErrNotFinite]), nothing changes. Redis: HINCRBY and HINCRBYFLOAT.
 func Incr[K comparable, V Number](m *Map[K, V], key K, delta V) (V, error) {
 	// With a finite delta a new key cannot fail, so it is safe to add it first.
 	if !finite(delta) {

@@ -6,13 +6,13 @@ import (
 	"github.com/kermes/kermes/internal/glob"
 )
 
-// All yields every key with its value. It is HGETALL.
+// All yields every key with its value. Redis: HGETALL.
 func (m *Map[K, V]) All() iter.Seq2[K, V] { return m.table().All() }
 
 // Backward is [Map.All] in reverse.
 func (m *Map[K, V]) Backward() iter.Seq2[K, V] { return m.table().Backward() }
 
-// Keys yields every key in the order of [Map.All]. It is HKEYS.
+// Keys yields every key in the order of [Map.All]. Redis: HKEYS.
 func (m *Map[K, V]) Keys() iter.Seq[K] {
 	return func(yield func(K) bool) {
 		for key := range m.All() {
@@ -23,7 +23,7 @@ func (m *Map[K, V]) Keys() iter.Seq[K] {
 	}
 }
 
-// Values yields every value in the order of [Map.All]. It is HVALS.
+// Values yields every value in the order of [Map.All]. Redis: HVALS.
 func (m *Map[K, V]) Values() iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for _, value := range m.All() {
@@ -34,8 +34,8 @@ func (m *Map[K, V]) Values() iter.Seq[V] {
 	}
 }
 
-// Match yields the entries whose keys match a Redis glob pattern, in O(n). It is
-// HSCAN with MATCH. A pattern has *, ?, [abc], [^a-c] and \ escapes.
+// Match yields the entries whose keys match a Redis glob pattern, in O(n). A
+// pattern has *, ?, [abc], [^a-c] and \ escapes. Redis: HSCAN with MATCH.
 func Match[K ~string, V any](m *Map[K, V], pattern string) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		for key, value := range m.All() {
@@ -46,9 +46,9 @@ func Match[K ~string, V any](m *Map[K, V], pattern string) iter.Seq2[K, V] {
 	}
 }
 
-// Scan visits count entries (at least one) in O(count) and returns the cursor
-// for the next call. It is HSCAN. Start at 0, and stop when it returns 0. As in
-// Redis, the first call visits the whole of a map of up to 512 entries.
+// Scan visits count entries (at least one) in O(count) and returns the cursor for
+// the next call. Start at 0, and stop when it returns 0. As in Redis, the first
+// call visits the whole of a map of up to 512 entries. Redis: HSCAN.
 //
 // The map may change in any way between calls: a key that is present from the
 // first call to the last is visited at least once. visit may change what the

@@ -33,10 +33,10 @@ func Collect[K comparable, V any](seq iter.Seq2[K, V]) *Map[K, V] {
 	return m
 }
 
-// Len returns the number of entries in O(1). It is HLEN.
+// Len returns the number of entries in O(1). Redis: HLEN.
 func (m *Map[K, V]) Len() int { return m.table().Len() }
 
-// Get returns the value of key in O(1). It is HGET.
+// Get returns the value of key in O(1). Redis: HGET.
 func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 	t := m.table()
 	if entry, _ := t.LookupHashed(t.Hash(key), key); entry != nil {
@@ -45,21 +45,21 @@ func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 	return value, false
 }
 
-// Contains reports whether key is present in O(1). It is HEXISTS.
+// Contains reports whether key is present in O(1). Redis: HEXISTS.
 func (m *Map[K, V]) Contains(key K) bool {
 	t := m.table()
 	entry, _ := t.LookupHashed(t.Hash(key), key)
 	return entry != nil
 }
 
-// Set gives key a value in O(1) and reports whether key is new. It is HSET.
+// Set gives key a value in O(1) and reports whether key is new. Redis: HSET.
 func (m *Map[K, V]) Set(key K, value V) (added bool) {
 	slot, added := m.table().Slot(key)
 	*slot = value
 	return added
 }
 
-// SetIfAbsent is [Map.Set], but leaves a present key alone. It is HSETNX.
+// SetIfAbsent is [Map.Set], but leaves a present key alone. Redis: HSETNX.
 func (m *Map[K, V]) SetIfAbsent(key K, value V) (added bool) {
 	pos, added := m.table().Put(key)
 	if added {
@@ -81,15 +81,15 @@ func (m *Map[K, V]) SetAll(seq iter.Seq2[K, V]) (added int) {
 	return added
 }
 
-// Delete removes key and reports whether it was present. It is HDEL. It takes
-// O(1), except that a map of up to 512 entries moves the later ones down to keep
-// their order.
+// Delete removes key and reports whether it was present. It takes O(1), except
+// that a map of up to 512 entries moves the later ones down to keep their order.
+// Redis: HDEL.
 func (m *Map[K, V]) Delete(key K) bool {
 	_, ok := m.table().Delete(key)
 	return ok
 }
 
-// Take is [Map.Delete], but also returns the value. It is HGETDEL.
+// Take is [Map.Delete], but also returns the value. Redis: HGETDEL.
 func (m *Map[K, V]) Take(key K) (value V, ok bool) { return m.table().Delete(key) }
 
 // DeleteFunc removes the entries for which del returns true, in O(n), and

@@ -25,8 +25,8 @@ func Collect(elements iter.Seq[string]) *Sketch {
 	return s
 }
 
-// Add counts element, and reports whether the sketch changed. If it did, the
-// element is new; if not, it may still be. It is PFADD, in O(len(element)).
+// Add counts element, and reports whether the sketch changed, in O(len(element)).
+// If it did, the element is new; if not, it may still be. Redis: PFADD.
 func (s *Sketch) Add(element string) (changed bool) { return s.bank().Observe(vector.View(element)) }
 
 // AddBytes is [Sketch.Add] for bytes.
@@ -43,13 +43,13 @@ func (s *Sketch) AddAll(elements iter.Seq[string]) (changed bool) {
 	return changed
 }
 
-// Count estimates the number of distinct elements. It is PFCOUNT, and never
-// writes to s. It is O(1), but reads all 16 KB between a Merge and the next Add
-// that changes s, and once the count is in the billions.
+// Count estimates the number of distinct elements. It never writes to s. It is
+// O(1), but reads all 16 KB between a Merge and the next Add that changes s, and
+// once the count is in the billions. Redis: PFCOUNT.
 func (s *Sketch) Count() uint64 { return s.bank().Estimate() }
 
-// Merge adds the elements of others to s, as if s had been given them all. A nil
-// sketch is empty. It is PFMERGE, in one pass over each.
+// Merge adds the elements of others to s, as if s had been given them all, in one
+// pass over each. A nil sketch is empty. Redis: PFMERGE.
 func (s *Sketch) Merge(others ...*Sketch) {
 	for _, other := range others {
 		if other != nil {
@@ -59,8 +59,8 @@ func (s *Sketch) Merge(others ...*Sketch) {
 }
 
 // CountUnion estimates the number of distinct elements in all the sketches
-// together. A nil sketch is empty. It is PFCOUNT of several keys, in one pass
-// over each, and allocates nothing.
+// together, in one pass over each, and allocates nothing. A nil sketch is empty.
+// Redis: PFCOUNT of several keys.
 func CountUnion(sketches ...*Sketch) uint64 {
 	var union registers.Union
 	for _, s := range sketches {

@@ -65,9 +65,9 @@ func (b Bitmap) Store(op BitOp, names ...string) (length int, err error) {
 	return orZero(length, err)
 }
 
-// CountBits returns how many bits are set in a combination of the named bitmaps.
+// BitmapCount returns how many bits are set in a combination of the named bitmaps.
 // For And, Or and Xor it builds nothing.
-func (s *Scope) CountBits(op BitOp, names ...string) (n int64, err error) {
+func (s *Scope) BitmapCount(op BitOp, names ...string) (n int64, err error) {
 	if err := op.check(len(names)); err != nil {
 		return 0, err
 	}

@@ -31,6 +31,13 @@
 // A conditional write whose condition fails applies none, so a failed attempt at
 // a lock does not extend it.
 //
+// # Costs
+//
+// A handle's method costs what the container's method of that name does: see
+// packages list, hash, set, zset, bitmap, hll, geo and stream. To that it adds
+// O(1) to lock and find each key, and the time to copy what it returns. A method
+// that has no such twin says its cost, unless that is O(1) for each argument.
+//
 // # Durability
 //
 // [Open] returns a DB that is kept in a directory, as a snapshot and a log of the

@@ -26,7 +26,7 @@ const (
 	SyncNever = SyncPolicy(persist.SyncNever)
 	// SnapshotsOnly keeps no log, so either takes all since the last snapshot.
 	// Close takes one. It suits caches. Redis: appendonly no.
-	SnapshotsOnly = SyncPolicy(persist.NoLog)
+	SnapshotsOnly = SyncPolicy(persist.SnapshotsOnly)
 )
 
 // SnapshotRule starts a snapshot once there have been so many changes since the
@@ -43,7 +43,7 @@ var defaultSnapshotRules = []SnapshotRule{{1, time.Hour}, {100, 5 * time.Minute}
 
 func (o *Options) diskConfig() (engine.DiskConfig, error) {
 	config := engine.DiskConfig{
-		Policy:     persist.Policy(o.Sync),
+		Policy:     persist.SyncPolicy(o.Sync),
 		MinLogSize: cmp.Or(o.SnapshotLogSize, defaultSnapshotLogSize),
 		OnError:    o.OnError,
 	}

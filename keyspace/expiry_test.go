@@ -71,7 +71,7 @@ func TestUntouchedKeysGoAndThenNothingRuns(t *testing.T) {
 			base := liveHeap()
 			for i := range 20_000 {
 				done(db.Select(i % 2).Str(strconv.Itoa(i)).Expiring(time.Duration(1+i%60) * time.Second).Set("x"))
-				good(db.Hash("h").SetWith(keyspace.SetManyOptions{Expiry: keyspace.After(time.Minute)}, field(strconv.Itoa(i), "x")))
+				good(db.Hash("h").SetManyWith(keyspace.SetManyOptions{Expiry: keyspace.After(time.Minute)}, field(strconv.Itoa(i), "x")))
 			}
 			good(db.Key("0").Expire(2 * time.Minute))
 			full, deleted := liveHeap()-base, good(db.SubscribeEvents("0", "expired"))
@@ -100,7 +100,7 @@ func TestHandleTTLs(t *testing.T) {
 		func() error { return failure(db.Set("1").ExpiringOnce(ttl).StoreUnion("source")) },
 		func() error { return failure(db.ZSet("2").ExpiringOnce(ttl).StoreDifference("source")) },
 		func() error {
-			return failure(db.List("3").ExpiringOnce(ttl).StoreSorted("source", keyspace.SortOptions{}))
+			return failure(db.List("3").ExpiringOnce(ttl).StoreSort("source", keyspace.SortOptions{}))
 		},
 		func() error { return failure(db.Bitmap("4").ExpiringOnce(ttl).Store(keyspace.Not, "bits")) },
 		func() error { return db.HLL("5").ExpiringOnce(ttl).Merge() },

@@ -195,12 +195,12 @@ func setFields(e engine.Hash, fields []Pair, keepTTL bool) (added int, err error
 
 // SetIfAbsent is Set for a field that is not there. Redis: HSETNX.
 func (h Hash) SetIfAbsent(field, value string) (added bool, err error) {
-	return h.SetWith(SetManyOptions{If: IfAbsent()}, pairOf(field, value))
+	return h.SetManyWith(SetManyOptions{If: IfAbsent()}, pairOf(field, value))
 }
 
-// SetWith sets all of the fields or none, and reports which. The expiry is the
+// SetManyWith sets all of the fields or none, and reports which. The expiry is the
 // fields' own. Redis: HSETEX.
-func (h Hash) SetWith(options SetManyOptions, fields ...Pair) (written bool, err error) {
+func (h Hash) SetManyWith(options SetManyOptions, fields ...Pair) (written bool, err error) {
 	h.reapPairs(fields)
 	if err := options.check(); err != nil {
 		return false, err

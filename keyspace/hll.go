@@ -91,9 +91,9 @@ func merge(slot *engine.Slot, others ...*engine.Sketch) error {
 	return err
 }
 
-// CountUnion estimates the number of distinct elements in the named sketches
+// HLLCountUnion estimates the number of distinct elements in the named sketches
 // together. Redis: PFCOUNT with several keys.
-func (s *Scope) CountUnion(names ...string) (n uint64, err error) {
+func (s *Scope) HLLCountUnion(names ...string) (n uint64, err error) {
 	err = readMany(s, names, (*engine.Value).Sketch, func(sketches []*engine.Sketch) error {
 		n = hll.CountUnion(sketches...)
 		return nil

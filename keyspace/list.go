@@ -162,8 +162,8 @@ func (l List) PushBackAll(seq iter.Seq[string]) (length int, err error) {
 	return l.push(Back, collect(seq), false)
 }
 
-// PushIfExists pushes to a list that exists, or else returns 0. Redis: LPUSHX, RPUSHX.
-func (l List) PushIfExists(end End, values ...string) (length int, err error) {
+// PushIfPresent pushes to a list that exists, or else returns 0. Redis: LPUSHX, RPUSHX.
+func (l List) PushIfPresent(end End, values ...string) (length int, err error) {
 	return l.push(end, values, true)
 }
 

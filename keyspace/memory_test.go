@@ -36,7 +36,7 @@ func TestAccountedMemoryFollowsTheHeap(t *testing.T) {
 		"set":    func(db *keyspace.DB, name, text string) { good(db.Set(name).Add(text)) },
 		"zset":   func(db *keyspace.DB, name, text string) { done(db.ZSet(name).Bump(text)) },
 		"deadlines": func(db *keyspace.DB, name, text string) {
-			good(db.Hash(name).SetWith(keyspace.SetManyOptions{Expiry: keyspace.After(time.Hour)}, field(text, text)))
+			good(db.Hash(name).SetManyWith(keyspace.SetManyOptions{Expiry: keyspace.After(time.Hour)}, field(text, text)))
 		},
 		"stream": func(db *keyspace.DB, name, text string) { good(db.Stream(name).Add(field(text, text))) },
 		"group": func(db *keyspace.DB, name, text string) {
@@ -142,7 +142,7 @@ func TestAFullKeyspaceCanAlwaysBeEmptied(t *testing.T) {
 			return nil
 		}))
 	}
-	removes := regexp.MustCompile(`Delete|Drop|Pop|Trim|Take|KeepTop|Ack|Destroy|Persist|Flush|Swap`)
+	removes := regexp.MustCompile(`Delete|Drop|Pop|Trim|Take|KeepTop|Ack|Persist|Flush|Swap`)
 	for range 5000 {
 		w := g.Next()
 		if !removes.MatchString(w.Kind()) {

@@ -39,13 +39,13 @@ func TestBitmapsAndSketchesAreStrings(t *testing.T) {
 	good(db.Str("s").Append("bc"))
 	assert.Equal(t, "bc", good(db.Str("s").Range(-2, -1)))
 	assert.Equal(t, just("abc"), found(db.Str("s").Get()))
-	assert.Equal(t, int64(14), good(db.CountBits(keyspace.Not, "s")))
+	assert.Equal(t, int64(14), good(db.BitmapCount(keyspace.Not, "s")))
 	assert.ErrorIs(t, failure(db.HLL("s").Add("x")), hll.ErrNotSketch)
 
 	good(db.HLL("a").Add("1", "2"))
 	done(db.Str("b").Set(found(db.Str("a").Get()).Value))
 	good(db.HLL("b").Add("3"))
-	assert.Equal(t, []uint64{2, 3}, []uint64{good(db.HLL("a").Count()), good(db.CountUnion("a", "b", "missing"))})
+	assert.Equal(t, []uint64{2, 3}, []uint64{good(db.HLL("a").Count()), good(db.HLLCountUnion("a", "b", "missing"))})
 }
 
 func TestLCS(t *testing.T) {

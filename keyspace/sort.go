@@ -37,10 +37,10 @@ func (k Key) Sort(options SortOptions) (sorted []Maybe[string], err error) {
 	return sorted, err
 }
 
-// StoreSorted replaces the key, whatever it holds, by the [Key.Sort] of source, with
+// StoreSort replaces the key, whatever it holds, by the [Key.Sort] of source, with
 // what is missing as empty strings. A cap keeps the first. It returns the length.
 // Redis: SORT with STORE.
-func (l List) StoreSorted(source string, options SortOptions) (length int, err error) {
+func (l List) StoreSort(source string, options SortOptions) (length int, err error) {
 	if err := l.checkWrite(); err != nil {
 		return 0, err
 	}

@@ -81,10 +81,10 @@ type StreamAddOptions struct {
 	// AddOptions are the container's. Its Now is the DB's to set. With a Producer
 	// and no Key, the key is a hash of the fields, as for IDMPAUTO.
 	stream.AddOptions
-	// IfExists adds nothing to a missing key, as for NOMKSTREAM.
-	IfExists bool
-	// IfCreated is for a stream that this call creates.
-	IfCreated Idempotency
+	// IfPresent adds nothing to a missing key, as for NOMKSTREAM.
+	IfPresent bool
+	// Idempotency is for a stream that this call creates.
+	Idempotency Idempotency
 }
 
 // Idempotency says for how long, and how many, of each producer's keys a stream
@@ -120,10 +120,10 @@ func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID,
 	}
 	options.Producer, options.Key = engine.Own(options.Producer), engine.Own(options.Key)
 	err = editStream(&s, func(e engine.Stream) (err error) {
-		if options.IfExists && !e.Exists() {
+		if options.IfPresent && !e.Exists() {
 			return errUnmet
 		}
-		if err = createStream(e, options.IfCreated); err == nil {
+		if err = createStream(e, options.Idempotency); err == nil {
 			id, added, err = addEntry(&s, e, packed, options.AddOptions)
 		}
 		return err
@@ -249,14 +249,14 @@ func deleteEntries(s *Stream, ids []stream.ID, del func(*engine.Entries, stream.
 }
 
 // Trim removes old entries, and returns how many. Redis: XTRIM.
-func (s Stream) Trim(trim stream.Trim) (removed int, err error) {
+func (s Stream) Trim(trim stream.Trim) (deleted int, err error) {
 	err = changeStream(&s, nil, func(entries *engine.Entries, _ time.Time) (event string, err error) {
-		if removed, err = entries.Trim(trim); removed > 0 {
+		if deleted, err = entries.Trim(trim); deleted > 0 {
 			event = "xtrim"
 		}
 		return event, err
 	})
-	return orZero(removed, err)
+	return orZero(deleted, err)
 }
 
 // SetLastID sets the ID that the next entry must exceed. A missing key is

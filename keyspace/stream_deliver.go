@@ -60,11 +60,11 @@ func (s *Scope) ReadGroupsWait(ctx context.Context, group, consumer string, opti
 
 // StreamError tells which of several streams an error is about.
 type StreamError struct {
-	Name string
-	Err  error
+	Key string
+	Err error
 }
 
-func (e *StreamError) Error() string { return fmt.Sprintf("%v: %q", e.Err, e.Name) }
+func (e *StreamError) Error() string { return fmt.Sprintf("%v: %q", e.Err, e.Key) }
 
 // Unwrap returns the error itself.
 func (e *StreamError) Unwrap() error { return e.Err }
@@ -121,14 +121,14 @@ func (r *groupRead) wait(ctx context.Context, s *engine.Scope) ([]Batch[Delivery
 func (r *groupRead) try(op *engine.Op) (found bool, err error) {
 	options := r.options
 	for _, cursor := range r.cursors {
-		slot, pending := op.Look(cursor.Name), cursor.Start.kind == startAfter
+		slot, pending := op.Look(cursor.Key), cursor.Start.kind == startAfter
 		options.Claim = options.Claim && !pending
 		delivered, err := r.deliver(slot, cursor.Start, options)
 		if err != nil {
-			return false, &StreamError{cursor.Name, err}
+			return false, &StreamError{cursor.Key, err}
 		}
 		if pending || len(delivered) > 0 {
-			r.batches = append(r.batches, Batch[Delivery]{cursor.Name, unpackDeliveries(delivered), options.Claim})
+			r.batches = append(r.batches, Batch[Delivery]{cursor.Key, unpackDeliveries(delivered), options.Claim})
 			r.handle.applyTTL(slot)
 		}
 	}
@@ -140,7 +140,7 @@ func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
 	minIdle := After(r.options.MinIdle).milli
 	at = math.MaxInt64 - max(minIdle, 0)
 	for _, cursor := range r.cursors {
-		entries, _ := engine.StreamOf(op.Peek(cursor.Name).Value())
+		entries, _ := engine.StreamOf(op.Peek(cursor.Key).Value())
 		// The try has just found the group.
 		for id, pending := range (*streamlog.Log[string])(entries).Group(r.group).ByTime {
 			if entries.Contains(stream.ID(id)) {

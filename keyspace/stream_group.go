@@ -68,10 +68,10 @@ type GroupOptions struct {
 	// EntriesRead is how many entries were ever added before the start. It keeps
 	// the lag known where that could not be worked out.
 	EntriesRead Maybe[int64]
-	// IfExists makes a missing stream ErrNoKey, as it is without MKSTREAM.
-	IfExists bool
-	// IfCreated is for a stream that this call creates.
-	IfCreated Idempotency
+	// IfPresent makes a missing stream ErrNoKey, as it is without MKSTREAM.
+	IfPresent bool
+	// Idempotency is for a stream that this call creates.
+	Idempotency Idempotency
 }
 
 // Create makes the group, and the stream if that is missing. The error is
@@ -88,7 +88,7 @@ func (g Group) SetID(start Start) error { return g.SetIDWith(start, GroupOptions
 
 // SetIDWith is SetID with options. Redis: XGROUP SETID.
 func (g Group) SetIDWith(start Start, options GroupOptions) error {
-	options.IfExists = true
+	options.IfPresent = true
 	return positionGroup(&g, start, options, "xgroup-setid", stream.Group[string].SetIDWith)
 }
 
@@ -97,10 +97,10 @@ func positionGroup(g *Group, start Start, options GroupOptions, event string, se
 		return err
 	}
 	return editStream(&g.stream, func(e engine.Stream) error {
-		if options.IfExists && !e.Exists() {
+		if options.IfPresent && !e.Exists() {
 			return ErrNoKey
 		}
-		if err := createStream(e, options.IfCreated); err != nil {
+		if err := createStream(e, options.Idempotency); err != nil {
 			return err
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
@@ -111,9 +111,9 @@ func positionGroup(g *Group, start Start, options GroupOptions, event string, se
 	})
 }
 
-// Destroy removes the group, and reports whether it existed. Redis: XGROUP DESTROY.
-func (g Group) Destroy() (existed bool, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.Destroy(), nil })
+// Drop removes the group, and reports whether it existed. Redis: XGROUP DESTROY.
+func (g Group) Drop() (existed bool, err error) {
+	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.Drop(), nil })
 }
 
 // CreateConsumer adds a consumer, and reports whether it is new. Reads and claims
@@ -143,7 +143,12 @@ func (g Group) AckDelete(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Ou
 
 // Nack releases pending entries for others to claim at once, and returns how many.
 // Redis: XNACK.
-func (g Group) Nack(options stream.NackOptions, ids ...stream.ID) (released int, err error) {
+func (g Group) Nack(mode stream.NackMode, ids ...stream.ID) (released int, err error) {
+	return g.NackWith(stream.NackOptions{Mode: mode}, ids...)
+}
+
+// NackWith is Nack with options. Redis: XNACK.
+func (g Group) NackWith(options stream.NackOptions, ids ...stream.ID) (released int, err error) {
 	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.NackWith(options, ids...) })
 }
 

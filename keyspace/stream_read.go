@@ -102,13 +102,13 @@ func resolveStart(start Start, entries *engine.Entries) stream.ID {
 
 // StreamCursor names a stream, and where to read it from.
 type StreamCursor struct {
-	Name  string
+	Key   string
 	Start Start
 }
 
 // Batch is what a read of several streams found in one of them.
 type Batch[T any] struct {
-	Name    string
+	Key     string
 	Entries []T
 	// Claim says that a group's read of this stream was under that option.
 	Claim bool
@@ -157,7 +157,7 @@ func (s *Scope) ReadStreamsWait(ctx context.Context, count int, cursors ...Strea
 func streamNames(cursors []StreamCursor) []string {
 	names := make([]string, len(cursors))
 	for i, cursor := range cursors {
-		names[i] = cursor.Name
+		names[i] = cursor.Key
 	}
 	return names
 }
@@ -171,13 +171,13 @@ type streamRead struct {
 func (r *streamRead) try(op *engine.Op) (found bool, err error) {
 	for i := range r.cursors {
 		cursor := &r.cursors[i]
-		entries, err := engine.StreamOf(op.Look(cursor.Name).Value())
+		entries, err := engine.StreamOf(op.Look(cursor.Key).Value())
 		if err != nil {
 			return false, err
 		}
 		cursor.Start = AfterID(resolveStart(cursor.Start, entries)) // a later try starts where this one did
 		if batch := entriesOf(entries.After(cursor.Start.after), r.count); len(batch) > 0 {
-			r.batches = append(r.batches, Batch[StreamEntry]{Name: cursor.Name, Entries: batch})
+			r.batches = append(r.batches, Batch[StreamEntry]{Key: cursor.Key, Entries: batch})
 		}
 	}
 	return len(r.batches) > 0, nil

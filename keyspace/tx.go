@@ -6,8 +6,8 @@ import "github.com/kermes/kermes/keyspace/internal/engine"
 // return [ErrTxDone] once the transaction has ended.
 type Tx struct{ Scope }
 
-// Update must not use the DB or its handles inside fn, or it waits for itself for
-// ever: take handles from tx, or rebind a stored one with its In method.
+// Update waits for itself for ever if fn uses the DB or the DB's handles:
+// take handles from tx, or rebind a stored one with its In method.
 //
 // Update runs fn once, as a transaction, with all other operations excluded. fn
 // reads its own writes. If it returns an error or panics, they are all undone, at

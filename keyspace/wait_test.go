@@ -145,7 +145,7 @@ func TestStreamReadersWait(t *testing.T) {
 		ann, bob := beginGroupRead(g, "ann", stream.ReadOptions{}), beginGroupRead(g, "bob", stream.ReadOptions{})
 		good(s.Add(field("f", "new")))
 		assert.Equal(t, []any{[]keyspace.Pair{field("f", "new")}, 1, "waiting"}, []any{reader(), ann(), bob()})
-		good(g.Destroy())
+		good(g.Drop())
 		assert.ErrorIs(t, bob().(error), stream.ErrNoGroup)
 
 		for _, remove := range []func() error{db.Flush, func() error {
@@ -171,7 +171,7 @@ func TestAClaimWakesOnceAnEntryIsIdle(t *testing.T) {
 		assert.Equal(t, []any{1, "waiting"}, []any{ann(), bob()})
 		time.Sleep(time.Millisecond)
 		assert.Equal(t, []any{1, "waiting"}, []any{bob(), cy()})
-		good(g.Nack(stream.NackOptions{}, id))
+		good(g.Nack(stream.NackFail, id))
 		assert.Equal(t, 1, cy())
 		good(s.Delete(id))
 		time.Sleep(2 * claim.MinIdle)

@@ -128,8 +128,8 @@ func (z ZSet) AddIf(member string, score float64, condition zset.Condition) (zse
 // AddMany is AddIf for several members; the condition may be 0. It returns how many
 // are new, and how many others have a new score. Redis: ZADD, with CH.
 func (z ZSet) AddMany(condition zset.Condition, entries ...Scored) (added, updated int, err error) {
-	if !condition.Valid() {
-		return 0, 0, zset.ErrCondition
+	if err := condition.Validate(); err != nil {
+		return 0, 0, err
 	}
 	err = editZSet(&z, func(e engine.ZSet) error {
 		skipped := 0
@@ -179,8 +179,8 @@ func (z ZSet) IncrIf(member string, delta float64, condition zset.Condition) (sc
 }
 
 func (z *ZSet) put(member string, operand float64, condition zset.Condition, mode ranktree.Mode, event string) (score float64, outcome zset.Outcome, err error) {
-	if !condition.Valid() {
-		return 0, zset.Skipped, zset.ErrCondition
+	if err := condition.Validate(); err != nil {
+		return 0, zset.Skipped, err
 	}
 	err = editZSet(z, func(e engine.ZSet) (err error) {
 		score, outcome, err = putScore(e, member, operand, mode|ranktree.Mode(condition))

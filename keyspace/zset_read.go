@@ -173,8 +173,8 @@ func gather(seq iter.Seq2[string, float64], size int) []Scored {
 	return entries
 }
 
-// Select returns the entries of a selection. Redis: ZRANGE.
-func (z ZSet) Select(selection Selection) (entries []Scored, err error) {
+// RangeWith returns the entries of a selection. Redis: ZRANGE.
+func (z ZSet) RangeWith(selection Selection) (entries []Scored, err error) {
 	err = readZSet(&z, func(s *engine.Scores) { entries = selected(&selection, s) })
 	return entries, err
 }
@@ -196,23 +196,23 @@ func (z ZSet) RevRange(start, stop int) (entries []Scored, err error) {
 
 // RangeByScore returns the entries with scores in an interval. Redis: ZRANGEBYSCORE.
 func (z ZSet) RangeByScore(scores zset.Interval[float64]) ([]Scored, error) {
-	return z.Select(ByScore(scores))
+	return z.RangeWith(ByScore(scores))
 }
 
 // RevRangeByScore is RangeByScore from the highest down. Redis: ZREVRANGEBYSCORE.
 func (z ZSet) RevRangeByScore(scores zset.Interval[float64]) ([]Scored, error) {
-	return z.Select(ByScore(scores).Rev())
+	return z.RangeWith(ByScore(scores).Rev())
 }
 
 // RangeByMember returns the members in an interval, where all scores are equal.
 // Redis: ZRANGEBYLEX.
 func (z ZSet) RangeByMember(members zset.Interval[string]) ([]Scored, error) {
-	return z.Select(ByMember(members))
+	return z.RangeWith(ByMember(members))
 }
 
 // RevRangeByMember is RangeByMember from the highest down. Redis: ZREVRANGEBYLEX.
 func (z ZSet) RevRangeByMember(members zset.Interval[string]) ([]Scored, error) {
-	return z.Select(ByMember(members).Rev())
+	return z.RangeWith(ByMember(members).Rev())
 }
 
 // Top returns the best n entries, the best first.

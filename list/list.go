@@ -31,25 +31,25 @@ func Collect[T any](seq iter.Seq[T]) *List[T] {
 	return l
 }
 
-// Len returns the number of elements, in O(1). It is LLEN.
+// Len returns the number of elements, in O(1). Redis: LLEN.
 func (l *List[T]) Len() int { return l.vector().Len() }
 
 // The calls that take a nanosecond or two convert l in place: going through
 // vector would make them too costly for the compiler to inline.
 
-// PushFront adds a first element, in O(1). It is LPUSH.
+// PushFront adds a first element, in O(1). Redis: LPUSH.
 func (l *List[T]) PushFront(value T) { (*tiered.Vector[T])(l).PushFront(value) }
 
-// PushBack adds a last element, in O(1). It is RPUSH.
+// PushBack adds a last element, in O(1). Redis: RPUSH.
 func (l *List[T]) PushBack(value T) { (*tiered.Vector[T])(l).PushBack(value) }
 
-// PopFront removes and returns the first element, in O(1). It is LPOP.
+// PopFront removes and returns the first element, in O(1). Redis: LPOP.
 func (l *List[T]) PopFront() (T, bool) { return (*tiered.Vector[T])(l).PopFront() }
 
-// PopBack removes and returns the last element, in O(1). It is RPOP.
+// PopBack removes and returns the last element, in O(1). Redis: RPOP.
 func (l *List[T]) PopBack() (T, bool) { return (*tiered.Vector[T])(l).PopBack() }
 
-// At returns element i, in O(1). It is LINDEX.
+// At returns element i, in O(1). Redis: LINDEX.
 func (l *List[T]) At(i int) (T, bool) { return (*tiered.Vector[T])(l).At(i) }
 
 // Front returns the first element, in O(1).
@@ -58,8 +58,8 @@ func (l *List[T]) Front() (T, bool) { return l.At(0) }
 // Back returns the last element, in O(1).
 func (l *List[T]) Back() (T, bool) { return l.At(-1) }
 
-// PushFrontAll pushes each value of seq to the front in turn, so the last of
-// them ends up first. It is LPUSH with several elements.
+// PushFrontAll pushes each value of seq to the front in turn, so the last of them
+// ends up first. Redis: LPUSH with several elements.
 func (l *List[T]) PushFrontAll(seq iter.Seq[T]) {
 	if seq == nil {
 		return
@@ -69,8 +69,8 @@ func (l *List[T]) PushFrontAll(seq iter.Seq[T]) {
 	}
 }
 
-// PushBackAll pushes each value of seq to the back in turn. It is RPUSH with
-// several elements. To append l to itself, pass the values of its [List.Clone].
+// PushBackAll pushes each value of seq to the back in turn. To append l to itself,
+// pass the values of its [List.Clone]. Redis: RPUSH with several elements.
 func (l *List[T]) PushBackAll(seq iter.Seq[T]) {
 	if seq == nil {
 		return
@@ -80,8 +80,8 @@ func (l *List[T]) PushBackAll(seq iter.Seq[T]) {
 	}
 }
 
-// PushFrontCapped adds a first element, and drops elements from the back until
-// at most limit are left. It is LPUSH and LTRIM. The error is [ErrLimit].
+// PushFrontCapped adds a first element, and drops elements from the back until at
+// most limit are left. The error is [ErrLimit]. Redis: LPUSH and LTRIM.
 func (l *List[T]) PushFrontCapped(value T, limit int) (dropped int, err error) {
 	if limit < 1 {
 		return 0, ErrLimit
@@ -91,8 +91,8 @@ func (l *List[T]) PushFrontCapped(value T, limit int) (dropped int, err error) {
 	return dropped, nil
 }
 
-// PushBackCapped adds a last element, and drops elements from the front until
-// at most limit are left. It is RPUSH and LTRIM. The error is [ErrLimit].
+// PushBackCapped adds a last element, and drops elements from the front until at
+// most limit are left. The error is [ErrLimit]. Redis: RPUSH and LTRIM.
 func (l *List[T]) PushBackCapped(value T, limit int) (dropped int, err error) {
 	if limit < 1 {
 		return 0, ErrLimit
@@ -111,7 +111,7 @@ func (l *List[T]) resolve(i, last int) (int, bool) {
 	return i, 0 <= i && i <= last
 }
 
-// Set replaces element i, in O(1), and reports whether there is one. It is LSET.
+// Set replaces element i, in O(1), and reports whether there is one. Redis: LSET.
 func (l *List[T]) Set(i int, value T) bool {
 	i, ok := l.resolve(i, l.Len()-1)
 	if ok {
@@ -147,8 +147,8 @@ func (l *List[T]) DeleteRange(start, stop int) int {
 	return hi - lo
 }
 
-// Trim keeps only the elements from start to stop. It returns the number k that
-// it removed, and takes O(k). It is LTRIM.
+// Trim keeps only the elements from start to stop. It returns the number k that it
+// removed, and takes O(k). Redis: LTRIM.
 func (l *List[T]) Trim(start, stop int) int {
 	lo, hi := span.Resolve(start, stop, l.Len())
 	removed := l.Len() - (hi - lo)
@@ -194,7 +194,7 @@ func (l *List[T]) Backward() iter.Seq2[int, T] { return (*tiered.Vector[T])(l).B
 // Values yields each element, from front to back.
 func (l *List[T]) Values() iter.Seq[T] { return l.Range(0, -1) }
 
-// Range yields the elements from start to stop, in O(1) each. It is LRANGE.
+// Range yields the elements from start to stop, in O(1) each. Redis: LRANGE.
 func (l *List[T]) Range(start, stop int) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		l.vector().Forward(start, stop)(func(_ int, value T) bool { return yield(value) })

@@ -18,8 +18,8 @@ type Search struct {
 	MaxLen int
 }
 
-// Positions yields the indexes that hold value, in O(n). They count from the
-// front whichever way the search goes. It is LPOS.
+// Positions yields the indexes that hold value, in O(n). They count from the front
+// whichever way the search goes. Redis: LPOS.
 func Positions[T comparable](l *List[T], value T, search Search) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		skip, within, found := search.Rank-1, search.MaxLen, 0
@@ -40,7 +40,7 @@ func Positions[T comparable](l *List[T], value T, search Search) iter.Seq[int] {
 	}
 }
 
-// Index returns the first index that holds value, in O(n). It is LPOS.
+// Index returns the first index that holds value, in O(n). Redis: LPOS.
 func Index[T comparable](l *List[T], value T) (int, bool) {
 	for i := range Positions(l, value, Search{}) {
 		return i, true
@@ -55,22 +55,22 @@ func Contains[T comparable](l *List[T], value T) bool {
 }
 
 // InsertBefore puts value before the first element that is pivot, in O(n), and
-// reports whether there is one. It is LINSERT BEFORE.
+// reports whether there is one. Redis: LINSERT BEFORE.
 func InsertBefore[T comparable](l *List[T], pivot, value T) bool {
 	i, ok := Index(l, pivot)
 	return ok && l.Insert(i, value)
 }
 
 // InsertAfter puts value after the first element that is pivot, in O(n), and
-// reports whether there is one. It is LINSERT AFTER.
+// reports whether there is one. Redis: LINSERT AFTER.
 func InsertAfter[T comparable](l *List[T], pivot, value T) bool {
 	i, ok := Index(l, pivot)
 	return ok && l.Insert(i+1, value)
 }
 
-// Delete removes the first count elements that are value: the last -count if
-// count is negative, and all of them if it is zero. It returns how many it
-// removed, and takes O(n). It is LREM.
+// Delete removes the first count elements that are value: the last -count if count
+// is negative, and all of them if it is zero. It returns how many it removed, and
+// takes O(n). Redis: LREM.
 func Delete[T comparable](l *List[T], value T, count int) int {
 	indexes := tiered.AppendMatches(make([]int, 0, 16), l.vector(), value, count)
 	l.vector().DeleteIndexes(indexes)

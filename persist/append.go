@@ -31,7 +31,7 @@ func (s *Store) Append(record []byte) (position uint64, err error) {
 	}
 	s.position = s.log.frames.position
 	s.logSize.Add(int64(len(record)) + frameOverhead)
-	if s.timer == nil && s.options.Policy == SyncEverySecond {
+	if s.timer == nil && s.options.Sync == SyncEverySecond {
 		s.timer = time.AfterFunc(syncDelay, s.syncInBackground)
 	}
 	return s.position, nil
@@ -41,7 +41,7 @@ func (s *Store) Append(record []byte) (position uint64, err error) {
 // earlier one. That write is only as safe as the records before it, so Confirm
 // fails as Append would, and returns the position to Await for them, or 0.
 func (s *Store) Confirm() (position uint64, err error) {
-	if s.options.Policy != SyncAlways && !s.refusing.Load() {
+	if s.options.Sync != SyncAlways && !s.refusing.Load() {
 		return 0, nil
 	}
 	s.mu.Lock()
@@ -53,17 +53,17 @@ func (s *Store) Confirm() (position uint64, err error) {
 }
 
 // Await returns once the record that Append gave this position is as safe as the
-// Policy makes it: at once, except under SyncAlways. Its only error is
+// SyncPolicy makes it: at once, except under SyncAlways. Its only error is
 // ErrSyncFailed.
 func (s *Store) Await(position uint64) error {
-	if s.options.Policy != SyncAlways {
+	if s.options.Sync != SyncAlways {
 		return nil
 	}
 	return s.syncTo(position)
 }
 
 // Sync returns once every record appended so far is on the disk, whatever the
-// Policy. Its only error is ErrSyncFailed.
+// SyncPolicy. Its only error is ErrSyncFailed.
 func (s *Store) Sync() error {
 	s.mu.Lock()
 	position := s.position
@@ -154,7 +154,7 @@ func (s *Store) leadOrFollow() error {
 	done := make(chan struct{})
 	defer close(done)
 	s.syncing = done
-	if s.shared && s.options.Policy == SyncAlways {
+	if s.shared && s.options.Sync == SyncAlways {
 		s.shared = false
 		s.gather()
 	}

@@ -7,7 +7,7 @@
 // change, and [Store.Await] after releasing it. To keep the log short, take a
 // [Snapshot] now and then; writers go on meanwhile.
 //
-// A record whose Append returned survives a crash of the process. The [Policy]
+// A record whose Append returned survives a crash of the process. The [SyncPolicy]
 // says what a power failure may take. Either way, Open delivers the records in
 // order and without gaps, or refuses: it never delivers damaged data. [Repair]
 // salvages a directory that Open refuses.

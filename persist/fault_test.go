@@ -28,7 +28,7 @@ type workload struct {
 	hook  func(call int) error // counts across crashes
 
 	store    *persist.Store
-	policy   persist.Policy
+	policy   persist.SyncPolicy
 	snapshot *persist.Snapshot
 	cutAt    int // the length of history at its cut, or -1
 	serial   int
@@ -92,7 +92,7 @@ func (w *workload) synced(n int) {
 }
 
 func (w *workload) open() {
-	w.policy = persist.Policy(w.rng.IntN(4))
+	w.policy = persist.SyncPolicy(w.rng.IntN(4))
 	store, state, err := tryOpen(w.disk.Mount(w.t), w.policy)
 	if !w.ok(err) {
 		require.False(w.t, w.disk.Busy(), w.label)
@@ -113,7 +113,7 @@ func (w *workload) append() {
 		w.history = w.history[:len(w.history)-1]
 		return
 	}
-	if w.policy != persist.NoLog {
+	if w.policy != persist.SnapshotsOnly {
 		w.survivesKill = len(w.history)
 	}
 	if w.ok(w.store.Await(position)) && w.policy == persist.SyncAlways {
@@ -132,7 +132,7 @@ func (w *workload) sync() {
 	} else if !w.ok(w.store.Sync()) {
 		return
 	}
-	if w.ok(w.store.Err()) && w.policy != persist.NoLog {
+	if w.ok(w.store.Err()) && w.policy != persist.SnapshotsOnly {
 		w.synced(len(w.history))
 	}
 }
@@ -162,7 +162,7 @@ func (w *workload) close() {
 	if w.store == nil {
 		return
 	}
-	if w.ok(w.store.Close()) && w.policy != persist.NoLog {
+	if w.ok(w.store.Close()) && w.policy != persist.SnapshotsOnly {
 		w.synced(len(w.history))
 	}
 	require.False(w.t, w.disk.Busy(), w.label)

@@ -48,13 +48,13 @@ func collect(state *[]string) persist.Loader {
 	return persist.Loader{Chunk: add, Record: add}
 }
 
-func tryOpen(path string, policy persist.Policy) (*persist.Store, []string, error) {
+func tryOpen(path string, policy persist.SyncPolicy) (*persist.Store, []string, error) {
 	state := []string{}
-	store, err := persist.Open(path, &persist.Options{Policy: policy}, collect(&state))
+	store, err := persist.Open(path, &persist.Options{Sync: policy}, collect(&state))
 	return store, state, err
 }
 
-func open(t testing.TB, path string, policy persist.Policy) *persist.Store {
+func open(t testing.TB, path string, policy persist.SyncPolicy) *persist.Store {
 	t.Helper()
 	store, _, err := tryOpen(path, policy)
 	require.NoError(t, err)

@@ -32,7 +32,7 @@ type Recovery struct {
 	Records int64 // loaded from the log
 
 	// Crashed is set if the log was not sealed by Close. Without a log, as
-	// under NoLog, a crash leaves no trace.
+	// under SnapshotsOnly, a crash leaves no trace.
 	Crashed bool
 
 	// TornTails lists what was cut off: bytes that a crash left incomplete,

@@ -137,7 +137,7 @@ func TestInterruptedRepair(t *testing.T) {
 		want, _ := sampleBefore(damage.file, damage.offset)
 		for _, files := range []map[string][]byte{damaged, with(damaged, manifest, nil)} {
 			resume := func(left *memfs.Disk) {
-				if store, state, err := tryOpen(left.Kill().Mount(t), persist.NoLog); err == nil {
+				if store, state, err := tryOpen(left.Kill().Mount(t), persist.SnapshotsOnly); err == nil {
 					require.Equal(t, want, state)
 					require.NoError(t, store.Close())
 				}
@@ -168,7 +168,7 @@ func TestInterruptedRepair(t *testing.T) {
 
 func TestRepairNeverPutsALogOnTheWrongState(t *testing.T) {
 	disk := memfs.New()
-	store := open(t, disk.Mount(t), persist.NoLog)
+	store := open(t, disk.Mount(t), persist.SnapshotsOnly)
 	require.NoError(t, cut(t, store, "ant").Commit())
 	require.NoError(t, store.Close())
 	write(t, open(t, disk.Mount(t), persist.SyncNever), "bee")

@@ -39,7 +39,7 @@ func (s *Store) PrepareSnapshot() (*Snapshot, error) {
 	case err != nil:
 	case s.snapshot != nil:
 		err = ErrSnapshotRunning
-	case s.options.Policy == NoLog:
+	case s.options.Sync == SnapshotsOnly:
 		s.number++
 	case s.spare == nil:
 		s.spare, err = s.addLog()
@@ -75,7 +75,7 @@ func (n *Snapshot) Cut() error {
 		return errAlreadyCut
 	}
 	position := s.position
-	if s.options.Policy == NoLog {
+	if s.options.Sync == SnapshotsOnly {
 		position++ // history has moved on, so a later log must not fit an earlier state
 	} else {
 		s.rotate()
@@ -143,7 +143,7 @@ func (n *Snapshot) commit() error {
 		return err
 	}
 	m := manifest{n.entry}
-	if s.options.Policy != NoLog {
+	if s.options.Sync != SnapshotsOnly {
 		m = append(m, s.manifest[len(s.manifest)-1])
 	}
 	// Before the rename, so that on a full disk Abort still frees the space.

@@ -12,25 +12,25 @@ import (
 	"github.com/kermes/kermes/internal/vfs"
 )
 
-// Policy says when the log is synced, and so what a power failure may take.
+// SyncPolicy says when the log is synced, and so what a power failure may take.
 // A directory can be opened with a different one each time.
-type Policy int
+type SyncPolicy int
 
 const (
 	// SyncEverySecond syncs in the background, within a second of each Append.
-	SyncEverySecond Policy = iota
+	SyncEverySecond SyncPolicy = iota
 	// SyncAlways syncs in Await. Concurrent writers share each sync.
 	SyncAlways
 	// SyncNever leaves it to the operating system, until a snapshot or Close.
 	SyncNever
-	// NoLog keeps snapshots only: Append does nothing. A log that is already
+	// SnapshotsOnly keeps snapshots only: Append does nothing. A log that is already
 	// there is loaded, and kept until the next snapshot.
-	NoLog
+	SnapshotsOnly
 )
 
 // Options configures a Store. Nil and the zero value mean the defaults.
 type Options struct {
-	Policy Policy
+	Sync SyncPolicy
 
 	// OnError, if set, is told of failures that no call returns: a background
 	// sync that failed (see also Store.Err), or an obsolete file that could not
@@ -59,7 +59,7 @@ type Store struct {
 
 	// mu is held to append, and never during a sync.
 	mu       sync.Mutex
-	log      *logFile      // nil under NoLog
+	log      *logFile      // nil under SnapshotsOnly
 	retired  []*logFile    // left behind by cuts and not yet sealed, oldest first
 	position uint64        // after the last record
 	syncing  chan struct{} // closed when the running sync ends; nil if none runs
@@ -86,7 +86,7 @@ func Open(path string, options *Options, loader Loader) (*Store, error) {
 }
 
 func (s *Store) open(path string, loader Loader) error {
-	if policy := s.options.Policy; policy < SyncEverySecond || policy > NoLog {
+	if policy := s.options.Sync; policy < SyncEverySecond || policy > SnapshotsOnly {
 		return fmt.Errorf("there is no sync policy %d", policy)
 	}
 	dir, err := vfs.At(path)
@@ -138,7 +138,7 @@ func (s *Store) resume(logs []*logFile) (err error) {
 	if err := s.dir.Sync(); err != nil {
 		return err
 	}
-	if s.options.Policy == NoLog {
+	if s.options.Sync == SnapshotsOnly {
 		return sealAll(s.dir, logs)
 	}
 	if len(logs) == 0 {

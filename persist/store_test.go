@@ -161,7 +161,7 @@ func TestSnapshotKeepsLittleUnsynced(t *testing.T) {
 }
 
 func TestWritersSnapshotsAndCloseTogether(t *testing.T) {
-	for _, policy := range []persist.Policy{persist.SyncEverySecond, persist.SyncAlways, persist.SyncNever} {
+	for _, policy := range []persist.SyncPolicy{persist.SyncEverySecond, persist.SyncAlways, persist.SyncNever} {
 		disk := memfs.New()
 		store := open(t, disk.Mount(t), policy)
 		var (
@@ -217,7 +217,7 @@ func TestSizesAndFiles(t *testing.T) {
 	store := open(t, disk.Mount(t), persist.SyncNever)
 	requireSizes := func(log, snapshot int) {
 		t.Helper()
-		for _, s := range []*persist.Store{store, open(t, disk.Kill().Mount(t), persist.NoLog)} {
+		for _, s := range []*persist.Store{store, open(t, disk.Kill().Mount(t), persist.SnapshotsOnly)} {
 			require.EqualValues(t, log, s.LogSize())
 			require.EqualValues(t, snapshot, s.SnapshotSize())
 		}
@@ -238,7 +238,7 @@ func TestSizesAndFiles(t *testing.T) {
 func TestSwitchingToSnapshotsOnlyAndBack(t *testing.T) {
 	disk := memfs.From(sample(t, false))
 	path := disk.Mount(t)
-	store := open(t, path, persist.NoLog)
+	store := open(t, path, persist.SnapshotsOnly)
 	write(t, store, "not logged")
 	requireState(t, disk.Crash(nil), wholeSample()...)
 	require.NoError(t, cut(t, store, "ant").Commit())
@@ -271,7 +271,7 @@ func TestOnlyOurLeftoversAreRemoved(t *testing.T) {
 func TestMisuseIsAnError(t *testing.T) {
 	disk := memfs.New()
 	path := disk.Mount(t)
-	_, _, err := tryOpen(path, persist.Policy(9))
+	_, _, err := tryOpen(path, persist.SyncPolicy(9))
 	require.ErrorContains(t, err, "policy")
 	_, _, err = tryOpen("", persist.SyncNever)
 	require.ErrorContains(t, err, "empty")

@@ -7,9 +7,9 @@ import (
 	"github.com/kermes/kermes/internal/table"
 )
 
-// Union returns a new set of the members of any of the sets. It is SUNION. It
-// clones the first and takes O(total size) of the rest. Here and in the rest of
-// the algebra, a nil set is empty.
+// Union returns a new set of the members of any of the sets. It clones the first
+// and takes O(total size) of the rest. Here and in the rest of the algebra, a nil
+// set is empty. Redis: SUNION.
 func Union[T comparable](sets ...*Set[T]) *Set[T] {
 	if len(sets) == 0 {
 		return new(Set[T])
@@ -21,17 +21,17 @@ func Union[T comparable](sets ...*Set[T]) *Set[T] {
 	return union
 }
 
-// Intersection returns a new set of the members common to all the sets. It is
-// SINTER. It takes O(size of the smallest × number of sets). With no sets the
-// result is empty.
+// Intersection returns a new set of the members common to all the sets. It takes
+// O(size of the smallest × number of sets). With no sets the result is empty.
+// Redis: SINTER.
 func Intersection[T comparable](sets ...*Set[T]) *Set[T] {
 	common := new(Set[T])
 	intersect(sets, common.addNew)
 	return common
 }
 
-// IntersectionLen returns the size of the [Intersection] without building it. It
-// is SINTERCARD. If limit is positive, it stops counting there.
+// IntersectionLen returns the size of the [Intersection] without building it. If
+// limit is positive, it stops counting there. Redis: SINTERCARD.
 func IntersectionLen[T comparable](limit int, sets ...*Set[T]) (n int) {
 	intersect(sets, func(T) bool {
 		n++
@@ -40,9 +40,9 @@ func IntersectionLen[T comparable](limit int, sets ...*Set[T]) (n int) {
 	return n
 }
 
-// Difference returns a new set of the members of the first set that are in none
-// of the others. It is SDIFF. It takes O(size of the first × number of sets) or
-// O(total size of the others), whichever is less.
+// Difference returns a new set of the members of the first set that are in none of
+// the others. It takes O(size of the first × number of sets) or
+// O(total size of the others), whichever is less. Redis: SDIFF.
 func Difference[T comparable](sets ...*Set[T]) *Set[T] {
 	if len(sets) == 0 {
 		return new(Set[T])

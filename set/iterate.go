@@ -7,7 +7,7 @@ import (
 	"github.com/kermes/kermes/internal/table"
 )
 
-// All yields every member. It is SMEMBERS.
+// All yields every member. Redis: SMEMBERS.
 func (s *Set[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for member := range s.table().All() {
@@ -29,8 +29,8 @@ func (s *Set[T]) Backward() iter.Seq[T] {
 	}
 }
 
-// Match yields the members that match a Redis glob pattern, in O(n). It is SSCAN
-// with MATCH. A pattern has *, ?, [abc], [^a-c] and \ escapes.
+// Match yields the members that match a Redis glob pattern, in O(n). A pattern has
+// *, ?, [abc], [^a-c] and \ escapes. Redis: SSCAN with MATCH.
 func Match[T ~string](s *Set[T], pattern string) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for member := range s.All() {
@@ -41,9 +41,9 @@ func Match[T ~string](s *Set[T], pattern string) iter.Seq[T] {
 	}
 }
 
-// Scan visits count members (at least one) in O(count) and returns the cursor
-// for the next call. It is SSCAN. Start at 0, and stop when it returns 0. As in
-// Redis, the first call visits the whole of a set of up to 128 members.
+// Scan visits count members (at least one) in O(count) and returns the cursor for
+// the next call. Start at 0, and stop when it returns 0. As in Redis, the first
+// call visits the whole of a set of up to 128 members. Redis: SSCAN.
 //
 // The set may change in any way between calls: a member that is present from
 // the first call to the last is visited at least once. visit may delete the

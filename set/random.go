@@ -7,8 +7,9 @@ import (
 	"github.com/kermes/kermes/internal/pick"
 )
 
-// Random returns a uniformly random member in O(1). It is SRANDMEMBER. A nil rng
-// stands for the global generator, here and in the other methods that take one.
+// Random returns a uniformly random member in O(1). A nil rng stands for the
+// global generator, here and in the other methods that take one.
+// Redis: SRANDMEMBER.
 func (s *Set[T]) Random(rng *rand.Rand) (member T, ok bool) {
 	if s.Len() == 0 {
 		return member, false
@@ -17,7 +18,7 @@ func (s *Set[T]) Random(rng *rand.Rand) (member T, ok bool) {
 }
 
 // Sample returns n different members, or all if there are no more, uniformly and
-// in random order. It takes O(n). It is SRANDMEMBER with a positive count.
+// in random order. It takes O(n). Redis: SRANDMEMBER with a positive count.
 func (s *Set[T]) Sample(n int, rng *rand.Rand) []T {
 	positions := pick.Distinct(n, s.Len(), rng)
 	sample := make([]T, len(positions))
@@ -27,8 +28,8 @@ func (s *Set[T]) Sample(n int, rng *rand.Rand) []T {
 	return sample
 }
 
-// Choices yields n uniformly random members, which may repeat, each in O(1). It
-// is SRANDMEMBER with a negative count. An empty set yields none.
+// Choices yields n uniformly random members, which may repeat, each in O(1). An
+// empty set yields none. Redis: SRANDMEMBER with a negative count.
 func (s *Set[T]) Choices(n int, rng *rand.Rand) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for member := range s.table().Choices(n, rng) {
@@ -39,8 +40,8 @@ func (s *Set[T]) Choices(n int, rng *rand.Rand) iter.Seq[T] {
 	}
 }
 
-// Pop removes and returns a uniformly random member. It is SPOP. It costs what
-// [Set.Delete] does.
+// Pop removes and returns a uniformly random member. It costs what [Set.Delete]
+// does. Redis: SPOP.
 func (s *Set[T]) Pop(rng *rand.Rand) (member T, ok bool) {
 	if s.Len() == 0 {
 		return member, false
@@ -51,7 +52,7 @@ func (s *Set[T]) Pop(rng *rand.Rand) (member T, ok bool) {
 	return member, true
 }
 
-// PopN pops n members, or all if there are no more. It is SPOP with a count.
+// PopN pops n members, or all if there are no more. Redis: SPOP with a count.
 func (s *Set[T]) PopN(n int, rng *rand.Rand) []T {
 	popped := make([]T, max(min(n, s.Len()), 0))
 	for i := range popped {

@@ -38,17 +38,17 @@ func Collect[T comparable](seq iter.Seq[T]) *Set[T] {
 	return s
 }
 
-// Len returns the number of members in O(1). It is SCARD.
+// Len returns the number of members in O(1). Redis: SCARD.
 func (s *Set[T]) Len() int { return s.table().Len() }
 
-// Contains reports whether member is in the set in O(1). It is SISMEMBER.
+// Contains reports whether member is in the set in O(1). Redis: SISMEMBER.
 func (s *Set[T]) Contains(member T) bool {
 	t := s.table()
 	entry, _ := t.LookupHashed(t.Hash(member), member)
 	return entry != nil
 }
 
-// Add adds member in O(1) and reports whether it is new. It is SADD.
+// Add adds member in O(1) and reports whether it is new. Redis: SADD.
 func (s *Set[T]) Add(member T) (added bool) {
 	_, added = s.table().Put(member)
 	return added
@@ -67,17 +67,17 @@ func (s *Set[T]) AddAll(seq iter.Seq[T]) (added int) {
 	return added
 }
 
-// Delete removes member and reports whether it was present. It is SREM. It takes
-// O(1), except that a set of up to 128 members moves the later ones down to keep
-// their order.
+// Delete removes member and reports whether it was present. It takes O(1), except
+// that a set of up to 128 members moves the later ones down to keep their order.
+// Redis: SREM.
 func (s *Set[T]) Delete(member T) bool {
 	_, ok := s.table().Delete(member)
 	return ok
 }
 
 // Move takes member out of s, adds it to another set, and reports whether it was
-// in s, in O(1). It is SMOVE. A move to s itself changes nothing. A move to nil
-// changes nothing and reports false.
+// in s, in O(1). A move to s itself changes nothing. A move to nil changes nothing
+// and reports false. Redis: SMOVE.
 func (s *Set[T]) Move(member T, to *Set[T]) bool {
 	if to == s {
 		return s.Contains(member)

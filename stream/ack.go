@@ -8,7 +8,7 @@ import (
 )
 
 // Ack acknowledges entries and returns how many were pending, in O(log n) each.
-// It is XACK.
+// Redis: XACK.
 func (g Group[T]) Ack(ids ...ID) (acked int, err error) {
 	l, group, err := g.edit()
 	if err != nil {
@@ -22,9 +22,9 @@ func (g Group[T]) Ack(ids ...ID) (acked int, err error) {
 	return acked, nil
 }
 
-// AckDelete acknowledges an entry and deletes it under a policy. It is XACKDEL.
-// If the entry is not pending in this group, it does nothing and returns
-// [NotFound]. It costs O(log n) for each group.
+// AckDelete acknowledges an entry and deletes it under a policy. If the entry is
+// not pending in this group, it does nothing and returns [NotFound]. It costs
+// O(log n) for each group. Redis: XACKDEL.
 func (g Group[T]) AckDelete(id ID, policy RefPolicy) (Outcome, error) {
 	if err := policy.check(); err != nil {
 		return NotFound, err
@@ -61,19 +61,19 @@ type NackOptions struct {
 	Force bool
 }
 
-// Nack releases pending entries and returns how many, in O(log n) each. It is
-// XNACK. They stay pending but belong to no consumer, and count as idle since
-// 1970, so that a claim can take them at once.
+// Nack releases pending entries and returns how many, in O(log n) each. They stay
+// pending but belong to no consumer, and count as idle since 1970, so that a claim
+// can take them at once. Redis: XNACK.
 func (g Group[T]) Nack(mode NackMode, ids ...ID) (released int, err error) {
 	return g.NackWith(NackOptions{Mode: mode}, ids...)
 }
 
 // NackWith is [Group.Nack] with all the options of XNACK.
-func (g Group[T]) NackWith(opts NackOptions, ids ...ID) (released int, err error) {
-	if opts.Mode > NackFatal {
+func (g Group[T]) NackWith(options NackOptions, ids ...ID) (released int, err error) {
+	if options.Mode > NackFatal {
 		return 0, fmt.Errorf("%w: no such NackMode", ErrInvalidOption)
 	}
-	if err := checkDeliveries(opts.Deliveries); err != nil {
+	if err := checkDeliveries(options.Deliveries); err != nil {
 		return 0, err
 	}
 	l, group, err := g.edit()
@@ -83,13 +83,13 @@ func (g Group[T]) NackWith(opts NackOptions, ids ...ID) (released int, err error
 	for _, id := range ids {
 		p, pending := group.Pending(id.raw())
 		switch {
-		case !pending && (!opts.Force || !g.stream.Contains(id)):
+		case !pending && (!options.Force || !g.stream.Contains(id)):
 			continue
-		case opts.Deliveries != nil:
-			p.Count = *opts.Deliveries
-		case opts.Mode == NackSilent:
+		case options.Deliveries != nil:
+			p.Count = *options.Deliveries
+		case options.Mode == NackSilent:
 			p.Count = max(p.Count-1, 0)
-		case opts.Mode == NackFatal:
+		case options.Mode == NackFatal:
 			p.Count = math.MaxInt64
 		}
 		l.PutPending(group, id.raw(), streamlog.Pending{Time: streamlog.Released, Count: p.Count})

@@ -39,9 +39,9 @@ type AddOptions struct {
 	BlockSize int
 }
 
-// Add appends an entry with an ID made from the system clock, in O(1). It is
-// XADD with "*". IDs ascend even if the clock goes back. The only error is
-// [ErrIDExhausted].
+// Add appends an entry with an ID made from the system clock, in O(1). IDs ascend
+// even if the clock goes back. The only error is [ErrIDExhausted]. Redis: XADD
+// with "*".
 func (s *Stream[T]) Add(value T) (ID, error) { return s.AddAt(time.Now(), value) }
 
 // AddAt is [Stream.Add] at the given time.
@@ -55,8 +55,8 @@ func (s *Stream[T]) AddAt(now time.Time, value T) (ID, error) {
 	return id, nil
 }
 
-// AddID appends an entry with the given ID, in O(1). It is XADD. The ID must be
-// above [Stream.LastID].
+// AddID appends an entry with the given ID, in O(1). The ID must be above
+// [Stream.LastID]. Redis: XADD.
 func (s *Stream[T]) AddID(id ID, value T) error {
 	if !s.log().Append(id.raw(), value, defaultBlockSize) {
 		return s.refusal(id)
@@ -89,33 +89,33 @@ func (s *Stream[T]) addEach(entries iter.Seq2[ID, T]) error {
 // AddWith appends an entry, with all the options of XADD. It costs O(1), plus
 // the trim, plus O(log n) for a Key. If the Key is a repeat, it returns the ID
 // that the first call returned and false, and does not trim.
-func (s *Stream[T]) AddWith(value T, opts AddOptions) (id ID, added bool, err error) {
-	if err := opts.check(); err != nil {
+func (s *Stream[T]) AddWith(value T, options AddOptions) (id ID, added bool, err error) {
+	if err := options.check(); err != nil {
 		return ID{}, false, err
 	}
 	var now int64
-	id = opts.ID
+	id = options.ID
 	switch last := s.LastID(); {
-	case opts.AutoSeq && id.Ms == last.Ms:
+	case options.AutoSeq && id.Ms == last.Ms:
 		id.Seq = min(last.Seq, math.MaxUint64-1) + 1
-	case opts.AutoSeq:
+	case options.AutoSeq:
 		id.Seq = 0
 	case id == ID{}:
-		now = millis(opts.Now)
-		if first, ok := s.repeat(opts.Producer, opts.Key, now); ok {
+		now = millis(options.Now)
+		if first, ok := s.repeat(options.Producer, options.Key, now); ok {
 			return first, false, nil
 		}
 		id = s.autoID(now)
 	}
-	if !s.log().Append(id.raw(), value, cmp.Or(opts.BlockSize, defaultBlockSize)) {
+	if !s.log().Append(id.raw(), value, cmp.Or(options.BlockSize, defaultBlockSize)) {
 		return ID{}, false, s.refusal(cmp.Or(id, ID{Seq: 1})) // "0-*" is too small, not zero
 	}
 	s.expireKeys(now)
-	if opts.Key != "" {
-		s.remember(opts.Producer, opts.Key, id, now)
+	if options.Key != "" {
+		s.remember(options.Producer, options.Key, id, now)
 	}
-	if opts.Trim.by != byNothing {
-		s.trim(opts.Trim)
+	if options.Trim.by != byNothing {
+		s.trim(options.Trim)
 	}
 	return id, true, nil
 }

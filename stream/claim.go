@@ -30,27 +30,27 @@ type ClaimOptions struct {
 	LastID ID
 }
 
-// Claim gives the consumer those of the pending entries that have been idle for
-// at least minIdle, and returns them, in O(log n) each. It is XCLAIM. An entry
-// that has left the stream stops being pending, and is not returned.
+// Claim gives the consumer those of the pending entries that have been idle for at
+// least minIdle, and returns them, in O(log n) each. An entry that has left the
+// stream stops being pending, and is not returned. Redis: XCLAIM.
 func (g Group[T]) Claim(consumer string, minIdle time.Duration, ids ...ID) ([]Delivery[T], error) {
 	return g.ClaimWith(consumer, ClaimOptions{MinIdle: minIdle}, ids...)
 }
 
 // ClaimWith is [Group.Claim] with all the options of XCLAIM.
-func (g Group[T]) ClaimWith(consumer string, opts ClaimOptions, ids ...ID) ([]Delivery[T], error) {
-	if err := checkDeliveries(opts.Deliveries); err != nil {
+func (g Group[T]) ClaimWith(consumer string, options ClaimOptions, ids ...ID) ([]Delivery[T], error) {
+	if err := checkDeliveries(options.Deliveries); err != nil {
 		return nil, err
 	}
 	v, err := g.visit(consumer)
 	if err != nil {
 		return nil, err
 	}
-	if position := v.group.Position(); position.LastID.Less(opts.LastID.raw()) {
-		position.LastID = opts.LastID.raw()
+	if position := v.group.Position(); position.LastID.Less(options.LastID.raw()) {
+		position.LastID = options.LastID.raw()
 		v.log.PutGroup(g.name, position)
 	}
-	delivered := opts.Delivered.UnixMilli()
+	delivered := options.Delivered.UnixMilli()
 	if delivered < 0 || delivered > v.now {
 		delivered = v.now
 	}
@@ -62,15 +62,15 @@ func (g Group[T]) ClaimWith(consumer string, opts ClaimOptions, ids ...ID) ([]De
 		case !exists:
 			v.log.DeletePending(v.group, id.raw())
 			continue
-		case !pending && opts.Force:
+		case !pending && options.Force:
 			p = streamlog.Pending{Time: v.now, Count: 1}
-		case !pending || !idleFor(opts.MinIdle, p, v.now):
+		case !pending || !idleFor(options.MinIdle, p, v.now):
 			continue
 		}
 		out = append(out, v.redelivery(id.raw(), value, p))
-		if opts.Deliveries != nil {
-			p.Count = *opts.Deliveries
-		} else if !opts.Uncounted {
+		if options.Deliveries != nil {
+			p.Count = *options.Deliveries
+		} else if !options.Uncounted {
 			p.Count = oneMore(p.Count)
 		}
 		v.hold(id.raw(), delivered, p.Count)
@@ -101,10 +101,10 @@ type Claimed[T any] struct {
 }
 
 // AutoClaim goes through the pending entries in ID order and gives the idle ones
-// to the consumer. It is XAUTOCLAIM. It looks at no more than ten times Count of
-// them, in O(log n) each.
-func (g Group[T]) AutoClaim(consumer string, opts AutoClaimOptions) (out Claimed[T], err error) {
-	count, err := limitOf(cmp.Or(opts.Count, 100))
+// to the consumer. It looks at no more than ten times Count of them, in O(log n)
+// each. Redis: XAUTOCLAIM.
+func (g Group[T]) AutoClaim(consumer string, options AutoClaimOptions) (out Claimed[T], err error) {
+	count, err := limitOf(cmp.Or(options.Count, 100))
 	if err != nil {
 		return out, err
 	}
@@ -112,14 +112,14 @@ func (g Group[T]) AutoClaim(consumer string, opts AutoClaimOptions) (out Claimed
 	if err != nil {
 		return out, err
 	}
-	id, p, ok := v.group.NextPending(opts.Start.raw())
+	id, p, ok := v.group.NextPending(options.Start.raw())
 	for looks := min(count, math.MaxInt/10) * 10; ok && looks > 0 && len(out.Entries)+len(out.Deleted) < count; looks-- {
 		if value, exists := v.log.Get(id); !exists {
 			v.log.DeletePending(v.group, id)
 			out.Deleted = append(out.Deleted, ID(id))
-		} else if idleFor(opts.MinIdle, p, v.now) {
+		} else if idleFor(options.MinIdle, p, v.now) {
 			out.Entries = append(out.Entries, v.redelivery(id, value, p))
-			if !opts.Uncounted {
+			if !options.Uncounted {
 				p.Count = oneMore(p.Count)
 			}
 			v.hold(id, v.now, p.Count)

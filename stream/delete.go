@@ -52,8 +52,8 @@ func (o Outcome) String() string {
 	return "Outcome(" + strconv.Itoa(int(o)) + ")"
 }
 
-// Delete removes an entry and reports whether it existed, in O(log n). It is
-// XDEL. It stays pending wherever it is.
+// Delete removes an entry and reports whether it existed, in O(log n). It stays
+// pending wherever it is. Redis: XDEL.
 func (s *Stream[T]) Delete(id ID) bool {
 	l := s.log()
 	if !l.Remove(id.raw(), 1) {
@@ -66,9 +66,9 @@ func (s *Stream[T]) Delete(id ID) bool {
 	return true
 }
 
-// DeleteWith removes an entry under a policy, in O(log n) for each group. It is
-// XDELEX. The policy applies even if the entry itself is gone. An unknown policy
-// counts as [OnlyAcked], which removes the least.
+// DeleteWith removes an entry under a policy, in O(log n) for each group. The
+// policy applies even if the entry itself is gone. An unknown policy counts as
+// [OnlyAcked], which removes the least. Redis: XDELEX.
 func (s *Stream[T]) DeleteWith(id ID, policy RefPolicy) Outcome {
 	switch {
 	case !s.dereference(id.raw(), policy):
@@ -90,8 +90,8 @@ func (s *Stream[T]) DeleteFunc(del func(ID, T) bool) (deleted int) {
 	return deleted
 }
 
-// Clear removes every entry. It is XTRIM MAXLEN 0. The last ID and the groups
-// stay, so that no ID is used twice.
+// Clear removes every entry. The last ID and the groups stay, so that no ID is
+// used twice. Redis: XTRIM MAXLEN 0.
 func (s *Stream[T]) Clear() { s.trim(MaxLen(0)) }
 
 // dereference applies a policy to an entry, and reports whether it may go.

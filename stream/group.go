@@ -55,9 +55,9 @@ func (g Group[T]) edit() (*streamlog.Log[T], *streamlog.Group, error) {
 
 func (g Group[T]) missing() error { return fmt.Errorf("%w: %q", ErrNoGroup, g.name) }
 
-// Create makes the group. It is XGROUP CREATE. It will deliver the entries above
-// after: 0-0 for all of them, or [Stream.LastID] for new ones only. It fails
-// with [ErrGroupExists].
+// Create makes the group. It will deliver the entries above after: 0-0 for all of
+// them, or [Stream.LastID] for new ones only. It fails with [ErrGroupExists].
+// Redis: XGROUP CREATE.
 func (g Group[T]) Create(after ID) error { return g.CreateWith(after, streamlog.Unknown) }
 
 // CreateWith is [Group.Create] with the number of entries added up to after,
@@ -73,8 +73,8 @@ func (g Group[T]) CreateWith(after ID, entriesRead int64) error {
 	return g.put(after, entriesRead)
 }
 
-// SetID makes the group go on from above after. It is XGROUP SETID. Pending
-// entries stay.
+// SetID makes the group go on from above after. Pending entries stay.
+// Redis: XGROUP SETID.
 func (g Group[T]) SetID(after ID) error { return g.SetIDWith(after, streamlog.Unknown) }
 
 // SetIDWith is [Group.SetID] with entriesRead as in [Group.CreateWith].
@@ -97,11 +97,11 @@ func (g Group[T]) put(after ID, entriesRead int64) error {
 	return nil
 }
 
-// Destroy removes the group with its consumers and pending entries, and reports
-// whether it existed. It is XGROUP DESTROY.
-func (g Group[T]) Destroy() bool { return g.stream != nil && g.stream.log().DeleteGroup(g.name) }
+// Drop removes the group with its consumers and pending entries, and reports
+// whether it existed. Redis: XGROUP DESTROY.
+func (g Group[T]) Drop() bool { return g.stream != nil && g.stream.log().DeleteGroup(g.name) }
 
-// CreateConsumer adds a consumer and reports whether it is new. It is XGROUP
+// CreateConsumer adds a consumer and reports whether it is new. Redis: XGROUP
 // CREATECONSUMER.
 func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
 	l, group, err := g.edit()
@@ -115,8 +115,8 @@ func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
 	return true, nil
 }
 
-// DeleteConsumer removes a consumer. It is XGROUP DELCONSUMER. It drops the
-// entries pending for it, in O(log n) each, and returns how many.
+// DeleteConsumer removes a consumer. It drops the entries pending for it, in
+// O(log n) each, and returns how many. Redis: XGROUP DELCONSUMER.
 func (g Group[T]) DeleteConsumer(consumer string) (dropped int, err error) {
 	l, group, err := g.edit()
 	if err != nil {

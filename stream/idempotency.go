@@ -20,8 +20,8 @@ type IdempotencyInfo struct {
 }
 
 // Idempotency describes the keys remembered at a time, or at the system's if now
-// is zero. It is XINFO STREAM. It costs O(log n) for each key that has expired
-// since the last append.
+// is zero. It costs O(log n) for each key that has expired since the last append.
+// Redis: XINFO STREAM.
 func (s *Stream[T]) Idempotency(now time.Time) IdempotencyInfo {
 	l, ms := s.log(), millis(now)
 	producers, keys := l.RecordCounts()
@@ -41,9 +41,9 @@ func (s *Stream[T]) Idempotency(now time.Time) IdempotencyInfo {
 }
 
 // SetIdempotency sets for how long [AddOptions.Key] is remembered, and how many
-// keys are for each producer. It is XCFGSET. The duration is in whole seconds,
-// up to a day, and maxKeys is up to 10,000. Both start at 100, and zero leaves
-// one as it is. Changing either forgets every key.
+// keys are for each producer. The duration is in whole seconds, up to a day, and
+// maxKeys is up to 10,000. Both start at 100, and zero leaves one as it is.
+// Changing either forgets every key. Redis: XCFGSET.
 func (s *Stream[T]) SetIdempotency(duration time.Duration, maxKeys int) error {
 	l := s.log()
 	old := l.Idempotency()
@@ -60,9 +60,9 @@ func (s *Stream[T]) SetIdempotency(duration time.Duration, maxKeys int) error {
 	return nil
 }
 
-// RecordKey remembers that a producer's key made an existing entry, in O(log n).
-// It is XIDMPRECORD. A zero now reads the system clock. It fails with
-// [ErrNoEntry], or with [ErrKeyTaken] if the key made another entry.
+// RecordKey remembers that a producer's key made an existing entry, in O(log n). A
+// zero now reads the system clock. It fails with [ErrNoEntry], or with
+// [ErrKeyTaken] if the key made another entry. Redis: XIDMPRECORD.
 func (s *Stream[T]) RecordKey(now time.Time, producer, key string, id ID) error {
 	if producer == "" || key == "" {
 		return fmt.Errorf("%w: the producer or key is empty", ErrInvalidOption)

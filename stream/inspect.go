@@ -28,7 +28,7 @@ type GroupInfo struct {
 	LagKnown bool
 }
 
-// Groups describes every group, in order of name. It is XINFO GROUPS.
+// Groups describes every group, in order of name. Redis: XINFO GROUPS.
 func (s *Stream[T]) Groups() []GroupInfo {
 	var infos []GroupInfo
 	for group := range s.log().Groups {
@@ -67,7 +67,7 @@ type ConsumerInfo struct {
 	Active  time.Time // when an entry last became pending for it, or zero
 }
 
-// Consumers describes the group's consumers, in order of name. It is XINFO
+// Consumers describes the group's consumers, in order of name. Redis: XINFO
 // CONSUMERS.
 func (g Group[T]) Consumers() ([]ConsumerInfo, error) {
 	group, err := g.view()
@@ -110,8 +110,8 @@ type PendingOptions struct {
 
 // Pending returns pending entries in ID order, like the extended form of
 // XPENDING. It costs O(log n) for each that it looks at.
-func (g Group[T]) Pending(opts PendingOptions) ([]PendingEntry, error) {
-	limit, err := limitOf(opts.Count)
+func (g Group[T]) Pending(options PendingOptions) ([]PendingEntry, error) {
+	limit, err := limitOf(options.Count)
 	if err != nil {
 		return nil, err
 	}
@@ -123,19 +123,19 @@ func (g Group[T]) Pending(opts PendingOptions) ([]PendingEntry, error) {
 	var out []PendingEntry
 	collect := func(id streamlog.ID, p streamlog.Pending) bool {
 		switch {
-		case opts.End != nil && opts.End.less(ID(id)):
+		case options.End != nil && options.End.less(ID(id)):
 			return false
 		case p.Time == streamlog.Released:
 			out = append(out, PendingEntry{ID: ID(id), Deliveries: p.Count, Released: true})
-		case idleFor(opts.MinIdle, p, now):
+		case idleFor(options.MinIdle, p, now):
 			out = append(out, PendingEntry{ID(id), p.Count, false, p.Consumer, time.UnixMilli(p.Time), since(p.Time, now)})
 		}
 		return len(out) < limit
 	}
-	if opts.Consumer == nil {
-		group.VisitPending(opts.Start.raw(), collect)
+	if options.Consumer == nil {
+		group.VisitPending(options.Start.raw(), collect)
 	} else {
-		group.VisitHeld(*opts.Consumer, opts.Start.raw(), collect)
+		group.VisitHeld(*options.Consumer, options.Start.raw(), collect)
 	}
 	return out, nil
 }

@@ -113,7 +113,7 @@ func TestJournalKinds(t *testing.T) {
 	require.Zero(t, kinds(func() { must(g.Read("c", 0)) }))
 	require.Equal(t, streamlog.EntryRemoved|streamlog.MetaSet, kinds(func() { s.Delete(ID{Ms: 2}) }))
 	require.Equal(t, streamlog.PendingDeleted|streamlog.ConsumerDeleted, kinds(func() { must(g.DeleteConsumer("c")) }))
-	require.Equal(t, streamlog.GroupDeleted, kinds(func() { g.Destroy() }))
+	require.Equal(t, streamlog.GroupDeleted, kinds(func() { g.Drop() }))
 }
 
 func TestEncodingStreamsInChunks(t *testing.T) {
@@ -151,7 +151,7 @@ func history() (*stream.Stream[string], []byte) {
 	_ = s.RecordKey(now, "q", "k", ID{1000, 4})
 	g := s.Group("g").At(now)
 	_, _ = s.Group("h").Create(ID{}), g.Create(ID{})
-	s.Group("h").Destroy()
+	s.Group("h").Drop()
 	must(g.Read("x", 1))
 	must(g.Read("y", 3))
 	must(g.DeleteConsumer("x"))

@@ -261,7 +261,7 @@ func (m *model) manage(g stream.Group[string], group *modelGroup) {
 	switch m.IntN(6) {
 	case 0:
 		delete(m.groups, g.Name())
-		require.True(m, g.Destroy())
+		require.True(m, g.Drop())
 	case 1:
 		maps.DeleteFunc(group.pending, func(_ ID, p modelPending) bool { return !p.Released && p.Consumer == who })
 		require.Equal(m, before-len(group.pending), must(g.DeleteConsumer(who)))

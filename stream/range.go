@@ -13,7 +13,7 @@ func (s *Stream[T]) All() iter.Seq2[ID, T] { return s.Range(ID{}, MaxID()) }
 // Backward yields every entry, newest first.
 func (s *Stream[T]) Backward() iter.Seq2[ID, T] { return s.RevRange(MaxID(), ID{}) }
 
-// After yields the entries above id. It is XREAD. It starts in O(log n).
+// After yields the entries above id. It starts in O(log n). Redis: XREAD.
 func (s *Stream[T]) After(id ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
 		if start, ok := id.Next(); ok {
@@ -22,8 +22,8 @@ func (s *Stream[T]) After(id ID) iter.Seq2[ID, T] {
 	}
 }
 
-// Range yields the entries from start to end inclusive. It is XRANGE. It starts
-// in O(log n).
+// Range yields the entries from start to end inclusive. It starts in O(log n).
+// Redis: XRANGE.
 func (s *Stream[T]) Range(start, end ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
 		l := s.log()
@@ -48,8 +48,8 @@ func (s *Stream[T]) Range(start, end ID) iter.Seq2[ID, T] {
 	}
 }
 
-// RevRange yields the entries from end down to start inclusive. It is XREVRANGE.
-// It starts in O(log n).
+// RevRange yields the entries from end down to start inclusive. It starts in
+// O(log n). Redis: XREVRANGE.
 func (s *Stream[T]) RevRange(end, start ID) iter.Seq2[ID, T] {
 	return func(yield func(ID, T) bool) {
 		l := s.log()

@@ -97,15 +97,15 @@ func limitOf(count int) (int, error) {
 }
 
 // Read delivers up to count entries that the group has not delivered yet, or all
-// of them if count is 0. It is XREADGROUP with ">". They are pending for the
-// consumer until [Group.Ack]. It costs O(log n) for each.
+// of them if count is 0. They are pending for the consumer until [Group.Ack]. It
+// costs O(log n) for each. Redis: XREADGROUP with ">".
 func (g Group[T]) Read(consumer string, count int) ([]Delivery[T], error) {
 	return g.ReadWith(consumer, ReadOptions{Count: count})
 }
 
 // ReadWith is [Group.Read] with all the options of XREADGROUP.
-func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], error) {
-	limit, err := limitOf(opts.Count)
+func (g Group[T]) ReadWith(consumer string, options ReadOptions) ([]Delivery[T], error) {
+	limit, err := limitOf(options.Count)
 	if err != nil {
 		return nil, err
 	}
@@ -114,8 +114,8 @@ func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], er
 		return nil, err
 	}
 	var out []Delivery[T]
-	if opts.Claim {
-		out = v.claimIdle(opts.MinIdle, limit)
+	if options.Claim {
+		out = v.claimIdle(options.MinIdle, limit)
 	}
 	position := v.group.Position()
 	progress := g.stream.progress()
@@ -133,7 +133,7 @@ func (g Group[T]) ReadWith(consumer string, opts ReadOptions) ([]Delivery[T], er
 		for i := range run {
 			id := run[i].ID
 			position = progress.advance(position, id)
-			if !opts.NoAck {
+			if !options.NoAck {
 				v.hold(id, v.now, 1)
 			}
 			out = append(out, Delivery[T]{ID: ID(id), Value: run[i].Value})
@@ -162,8 +162,8 @@ func (v *visit[T]) claimIdle(minIdle time.Duration, limit int) (out []Delivery[T
 }
 
 // ReadPending delivers again up to count of the entries above after that are
-// pending for the consumer, or all of them if count is 0. It is XREADGROUP with
-// an ID. A consumer calls it after a restart. It costs O(log n) for each.
+// pending for the consumer, or all of them if count is 0. A consumer calls it
+// after a restart. It costs O(log n) for each. Redis: XREADGROUP with an ID.
 func (g Group[T]) ReadPending(consumer string, after ID, count int) ([]Delivery[T], error) {
 	limit, err := limitOf(count)
 	if err != nil {

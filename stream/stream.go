@@ -31,7 +31,7 @@ func Collect[T any](entries iter.Seq2[ID, T]) (*Stream[T], error) {
 	return s, nil
 }
 
-// Len returns the number of entries, in O(1). It is XLEN.
+// Len returns the number of entries, in O(1). Redis: XLEN.
 func (s *Stream[T]) Len() int { return s.log().Len() }
 
 // Get returns the payload of an entry, in O(log n).
@@ -79,9 +79,9 @@ type Info struct {
 	EntriesAdded int64 // ever
 }
 
-// Info describes the stream, in O(log n). It is XINFO STREAM. The rest of that
-// command is in [Stream.Idempotency], [Stream.Groups] and the methods of
-// [Group].
+// Info describes the stream, in O(log n). The rest of that command is in
+// [Stream.Idempotency], [Stream.Groups] and the methods of [Group]. Redis: XINFO
+// STREAM.
 func (s *Stream[T]) Info() Info {
 	l := s.log()
 	first, _ := s.First()
@@ -96,16 +96,16 @@ type SetLastIDOptions struct {
 	MaxDeletedID ID
 }
 
-// SetLastID sets the ID that the next entry must exceed, in O(1). It is XSETID.
-// It must be at least the ID of every entry, present or deleted.
-func (s *Stream[T]) SetLastID(id ID, opts SetLastIDOptions) error {
+// SetLastID sets the ID that the next entry must exceed, in O(1). It must be at
+// least the ID of every entry, present or deleted. Redis: XSETID.
+func (s *Stream[T]) SetLastID(id ID, options SetLastIDOptions) error {
 	meta := s.log().Meta()
 	last, _ := s.Last()
-	added := opts.EntriesAdded
+	added := options.EntriesAdded
 	switch {
 	case added != nil && *added < 0:
 		return fmt.Errorf("%w: EntriesAdded is negative", ErrInvalidOption)
-	case id.less(opts.MaxDeletedID):
+	case id.less(options.MaxDeletedID):
 		return ErrMaxDeletedTooLarge
 	case id.less(ID(meta.MaxDeleted)):
 		return ErrIDBelowDeleted
@@ -118,8 +118,8 @@ func (s *Stream[T]) SetLastID(id ID, opts SetLastIDOptions) error {
 	if added != nil {
 		meta.Added = *added
 	}
-	if opts.MaxDeletedID != (ID{}) {
-		meta.MaxDeleted = opts.MaxDeletedID.raw()
+	if options.MaxDeletedID != (ID{}) {
+		meta.MaxDeleted = options.MaxDeletedID.raw()
 	}
 	s.log().SetMeta(meta)
 	return nil

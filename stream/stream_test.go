@@ -57,7 +57,7 @@ func TestZeroValue(t *testing.T) {
 	require.WithinDuration(t, time.Now(), must(s.Add("a")).Time(), time.Minute)
 
 	for _, g := range []stream.Group[string]{{}, s.Group("none")} {
-		require.False(t, g.Exists() || g.Destroy())
+		require.False(t, g.Exists() || g.Drop())
 		for _, err := range []error{
 			g.SetID(ID{}), errOf(g.Info()), errOf(g.Consumers()), errOf(g.Pending(stream.PendingOptions{})),
 			errOf(g.Read("c", 1)), errOf(g.ReadPending("c", ID{}, 1)), errOf(g.Ack()), errOf(g.AckDelete(ID{}, 0)),
@@ -286,7 +286,7 @@ func TestManyPendingEntriesInRandomOrder(t *testing.T) {
 		}
 		require.Equal(t, stream.Deleted, must(g.AckDelete(ID{Ms: uint64(i + 1)}, stream.OnlyAcked)))
 	}
-	require.True(t, g.Destroy())
+	require.True(t, g.Drop())
 	require.Equal(t, new(stream.Stream[string]).Footprint(), s.Footprint())
 }
 
@@ -310,7 +310,7 @@ func TestMemoryIsCountedAndReturned(t *testing.T) {
 	require.Less(t, s.Footprint(), full/4)
 	must(s.Trim(stream.MaxLen(10)))
 	require.Less(t, heap()-base, full/50)
-	s.Group("g").Destroy()
+	s.Group("g").Drop()
 	require.Less(t, s.Footprint(), 2000)
 }
 

@@ -60,17 +60,17 @@ func (t *Trim) check() error {
 	return t.policy.check()
 }
 
-// Trim removes old entries and returns how many. It is XTRIM. It costs O(log n)
-// for each block removed. A policy other than [KeepRefs] adds O(log n) for each
-// entry and group. The error is [ErrInvalidOption].
-func (s *Stream[T]) Trim(t Trim) (removed int, err error) {
+// Trim removes old entries and returns how many. It costs O(log n) for each block
+// removed. A policy other than [KeepRefs] adds O(log n) for each entry and group.
+// The error is [ErrInvalidOption]. Redis: XTRIM.
+func (s *Stream[T]) Trim(t Trim) (deleted int, err error) {
 	if err := t.check(); err != nil || t.by == byNothing {
 		return 0, err
 	}
 	return s.trim(t), nil
 }
 
-func (s *Stream[T]) trim(t Trim) (removed int) {
+func (s *Stream[T]) trim(t Trim) (deleted int) {
 	l := s.log()
 	wholeBlocks := t.approx && t.policy == KeepRefs
 	if l.GroupCount() == 0 {
@@ -78,7 +78,7 @@ func (s *Stream[T]) trim(t Trim) (removed int) {
 	}
 	for from, more := (streamlog.ID{}), true; more && (t.by == byID || l.Len() > t.maxLen); {
 		block, latest := l.From(from)
-		if len(block) == 0 || t.limit > 0 && removed+len(block) > t.limit {
+		if len(block) == 0 || t.limit > 0 && deleted+len(block) > t.limit {
 			break
 		}
 		due, whole := 0, false
@@ -97,17 +97,17 @@ func (s *Stream[T]) trim(t Trim) (removed int) {
 		if t.policy == KeepRefs {
 			more = due == len(block)
 			l.RemoveFirst(due)
-			removed += due
+			deleted += due
 			continue
 		}
 		last := block[len(block)-1].ID
 		before := l.Len()
 		more = s.trimEach(t, block[0].ID, last)
-		removed += before - l.Len()
+		deleted += before - l.Len()
 		from, _ = last.Next()
 		more = more && whole && last != streamlog.MaxID // Redis goes on only past a block that was all due
 	}
-	return removed
+	return deleted
 }
 
 // trimEach trims the entries first..last one by one, under t's policy. It

@@ -18,10 +18,12 @@ const (
 	IfLess    = Condition(ranktree.IfLess)    // LT: only lower a score
 )
 
-// Valid reports whether c is a combination that can be used.
-func (c Condition) Valid() bool {
-	comparison := c &^ IfPresent
-	return c == IfAbsent || comparison == 0 || comparison == IfGreater || comparison == IfLess
+// Validate returns [ErrCondition] if c combines conditions that exclude each other.
+func (c Condition) Validate() error {
+	if comparison := c &^ IfPresent; c == IfAbsent || comparison == 0 || comparison == IfGreater || comparison == IfLess {
+		return nil
+	}
+	return ErrCondition
 }
 
 // Outcome is what a conditional write did.
@@ -46,44 +48,44 @@ func (o Outcome) String() string {
 	return [...]string{Skipped: "skipped", Unchanged: "unchanged", Updated: "updated", Added: "added"}[o]
 }
 
-// Add sets member's score and reports whether the member is new, in O(log n).
-// A NaN score is [ErrNaN]. It is ZADD.
+// Add sets member's score and reports whether the member is new, in O(log n). A
+// NaN score is [ErrNaN]. Redis: ZADD.
 func (s *Set[M, S]) Add(member M, score S) (added bool, err error) {
 	change, err := s.tree().Put(member, score, 0, nil)
 	return change.Outcome == ranktree.Added, err
 }
 
-// AddIf is [Set.Add] under a condition. It is ZADD with NX, XX, GT or LT.
+// AddIf is [Set.Add] under a condition. Redis: ZADD with NX, XX, GT or LT.
 func (s *Set[M, S]) AddIf(member M, score S, condition Condition) (Outcome, error) {
 	_, outcome, err := s.putIf(member, score, condition, 0)
 	return outcome, err
 }
 
-// Incr adds delta to member's score, or to zero for a new member, and returns
-// the result, in O(log n). A result that is NaN or overflows an integer is
-// [ErrNaN] or [ErrOverflow]. It is ZINCRBY.
+// Incr adds delta to member's score, or to zero for a new member, and returns the
+// result, in O(log n). A result that is NaN or overflows an integer is [ErrNaN] or
+// [ErrOverflow]. Redis: ZINCRBY.
 func (s *Set[M, S]) Incr(member M, delta S) (score S, err error) {
 	change, err := s.tree().Put(member, delta, ranktree.Increment, nil)
 	return change.Score, err
 }
 
-// IncrIf is [Set.Incr] under a condition. It returns the score that the member
-// is left with, or zero if it stays absent. It is ZADD with INCR.
+// IncrIf is [Set.Incr] under a condition. It returns the score that the member is
+// left with, or zero if it stays absent. Redis: ZADD with INCR.
 func (s *Set[M, S]) IncrIf(member M, delta S, condition Condition) (score S, outcome Outcome, err error) {
 	return s.putIf(member, delta, condition, ranktree.Increment)
 }
 
 func (s *Set[M, S]) putIf(member M, score S, condition Condition, mode ranktree.Mode) (S, Outcome, error) {
-	if !condition.Valid() {
-		return 0, Skipped, ErrCondition
+	if err := condition.Validate(); err != nil {
+		return 0, Skipped, err
 	}
 	change, err := s.tree().Put(member, score, mode|ranktree.Mode(condition), nil)
 	return change.Score, Outcome(change.Outcome), err
 }
 
-// AddAll adds every member and score in seq, and returns how many members are
-// new. It reads seq to its end first, so seq may range over s, and a NaN
-// anywhere changes nothing. It is ZADD with several members.
+// AddAll adds every member and score in seq, and returns how many members are new.
+// It reads seq to its end first, so seq may range over s, and a NaN anywhere
+// changes nothing. Redis: ZADD with several members.
 func (s *Set[M, S]) AddAll(seq iter.Seq2[M, S]) (added int, err error) {
 	if seq == nil {
 		return 0, nil

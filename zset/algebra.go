@@ -31,7 +31,7 @@ type Combine[S Score] struct {
 }
 
 // Union returns the members that are in any of sets, with the sums of their
-// scores, in O(n log n) for n members in all. It is ZUNION.
+// scores, in O(n log n) for n members in all. Redis: ZUNION.
 func Union[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error) {
 	return UnionWith(Combine[S]{}, sets...)
 }
@@ -64,9 +64,9 @@ func UnionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*S
 	return build(how.Result, entries)
 }
 
-// Intersection returns the members that are in all of sets, with the sums of
-// their scores. It looks each member of the smallest up in the others, and
-// sorts the result. It is ZINTER.
+// Intersection returns the members that are in all of sets, with the sums of their
+// scores. It looks each member of the smallest up in the others, and sorts the
+// result. Redis: ZINTER.
 func Intersection[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error) {
 	return IntersectionWith(Combine[S]{}, sets...)
 }
@@ -95,8 +95,8 @@ func IntersectionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ..
 	return build(how.Result, entries)
 }
 
-// IntersectionLen returns how many members are in all of sets, without building
-// a set. A positive limit stops the count there. It is ZINTERCARD.
+// IntersectionLen returns how many members are in all of sets, without building a
+// set. A positive limit stops the count there. Redis: ZINTERCARD.
 func IntersectionLen[M Member, S Score, T Source[M, S]](limit int, sets ...T) (n int) {
 	inputs, _ := weigh(Combine[S]{}, sets) // the defaults are valid
 	for range common(inputs) {
@@ -107,10 +107,10 @@ func IntersectionLen[M Member, S Score, T Source[M, S]](limit int, sets ...T) (n
 	return n
 }
 
-// Difference returns the members of the first set that are in none of the
-// others, with their scores and the default [Options]. It takes O(n log n) for n
-// members in all. Only a [Source] that is no Set can cause an error, with a NaN.
-// It is ZDIFF.
+// Difference returns the members of the first set that are in none of the others,
+// with their scores and the default [Options]. It takes O(n log n) for n members
+// in all. Only a [Source] that is no Set can cause an error, with a NaN.
+// Redis: ZDIFF.
 func Difference[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error) {
 	if len(sets) == 0 || isNil(sets[0]) {
 		return new(Set[M, S]), nil

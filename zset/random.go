@@ -8,7 +8,7 @@ import (
 )
 
 // Random returns an entry chosen uniformly, in O(log n). A nil rng means the
-// global source. It is ZRANDMEMBER.
+// global source. Redis: ZRANDMEMBER.
 func (s *Set[M, S]) Random(rng *rand.Rand) (entry Entry[M, S], ok bool) {
 	if s.Len() == 0 {
 		return entry, false
@@ -16,8 +16,8 @@ func (s *Set[M, S]) Random(rng *rand.Rand) (entry Entry[M, S], ok bool) {
 	return s.At(pick.One(s.Len(), rng))
 }
 
-// Sample returns n different entries in random order, or all if there are
-// fewer, in O(log Len) for each. It is ZRANDMEMBER with a positive count.
+// Sample returns n different entries in random order, or all if there are fewer,
+// in O(log Len) for each. Redis: ZRANDMEMBER with a positive count.
 func (s *Set[M, S]) Sample(n int, rng *rand.Rand) []Entry[M, S] {
 	ranks := pick.Distinct(n, s.Len(), rng)
 	sample := make([]Entry[M, S], len(ranks))
@@ -28,7 +28,7 @@ func (s *Set[M, S]) Sample(n int, rng *rand.Rand) []Entry[M, S] {
 }
 
 // Choices yields n entries, each chosen afresh, so that they may repeat, in
-// O(log Len) for each. It is ZRANDMEMBER with a negative count.
+// O(log Len) for each. Redis: ZRANDMEMBER with a negative count.
 func (s *Set[M, S]) Choices(n int, rng *rand.Rand) iter.Seq2[M, S] {
 	return func(yield func(M, S) bool) {
 		guard := s.tree().Guard()

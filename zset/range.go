@@ -18,13 +18,13 @@ func (s *Set[M, S]) Backward() iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Backward, func() (lo, hi int) { return 0, s.Len() })
 }
 
-// Range yields the ranks from start to stop, in O(log n + k) for k members. It
-// is ZRANGE.
+// Range yields the ranks from start to stop, in O(log n + k) for k members.
+// Redis: ZRANGE.
 func (s *Set[M, S]) Range(start, stop int) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Forward, func() (lo, hi int) { return span.Resolve(start, stop, s.Len()) })
 }
 
-// RevRange is [Set.Range] from the highest score down. It is ZRANGE with REV.
+// RevRange is [Set.Range] from the highest score down. Redis: ZRANGE with REV.
 func (s *Set[M, S]) RevRange(start, stop int) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Backward, func() (lo, hi int) {
 		lo, hi = span.Resolve(start, stop, s.Len())
@@ -33,24 +33,25 @@ func (s *Set[M, S]) RevRange(start, stop int) iter.Seq2[M, S] {
 }
 
 // DeleteRange removes the ranks from start to stop and returns how many, in
-// O(log n) for each. It is ZREMRANGEBYRANK.
+// O(log n) for each. Redis: ZREMRANGEBYRANK.
 func (s *Set[M, S]) DeleteRange(start, stop int) (deleted int) {
 	return s.deleteRanks(span.Resolve(start, stop, s.Len()))
 }
 
-// RangeByScore yields the members whose scores are in an interval, in
-// O(log n + k) for k members. It is ZRANGE with BYSCORE.
+// RangeByScore yields the members whose scores are in an interval, in O(log n + k)
+// for k members. Redis: ZRANGE with BYSCORE.
 func (s *Set[M, S]) RangeByScore(scores Interval[S]) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Forward, func() (lo, hi int) { return s.scoreRanks(scores, false) })
 }
 
-// RevRangeByScore is [Set.RangeByScore] from the highest score down. It is
-// ZRANGE with BYSCORE and REV.
+// RevRangeByScore is [Set.RangeByScore] from the highest score down. Redis: ZRANGE
+// with BYSCORE and REV.
 func (s *Set[M, S]) RevRangeByScore(scores Interval[S]) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Backward, func() (lo, hi int) { return s.scoreRanks(scores, true) })
 }
 
-// CountByScore returns how many scores are in an interval, in O(log n). It is ZCOUNT.
+// CountByScore returns how many scores are in an interval, in O(log n).
+// Redis: ZCOUNT.
 func (s *Set[M, S]) CountByScore(scores Interval[S]) int {
 	lo, hi := s.scoreRanks(scores, false)
 	return hi - lo
@@ -64,13 +65,13 @@ func (s *Set[M, S]) RanksByScore(scores Interval[S]) (start, stop int) {
 }
 
 // DeleteByScore removes the members whose scores are in an interval and returns
-// how many, in O(log n) for each. It is ZREMRANGEBYSCORE.
+// how many, in O(log n) for each. Redis: ZREMRANGEBYSCORE.
 func (s *Set[M, S]) DeleteByScore(scores Interval[S]) (deleted int) {
 	return s.deleteRanks(s.scoreRanks(scores, false))
 }
 
-// RangeByMember yields the members in an interval, in O(log n + k) for k
-// members. It is ZRANGE with BYLEX.
+// RangeByMember yields the members in an interval, in O(log n + k) for k members.
+// Redis: ZRANGE with BYLEX.
 //
 // As in Redis, ranges of members are for a set that is sorted by member: one
 // whose scores are all equal, with ties [ByMember]. In another they select an
@@ -79,14 +80,14 @@ func (s *Set[M, S]) RangeByMember(members Interval[M]) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Forward, func() (lo, hi int) { return s.memberRanks(members, false) })
 }
 
-// RevRangeByMember is [Set.RangeByMember] from the highest member down. It is
-// ZRANGE with BYLEX and REV.
+// RevRangeByMember is [Set.RangeByMember] from the highest member down.
+// Redis: ZRANGE with BYLEX and REV.
 func (s *Set[M, S]) RevRangeByMember(members Interval[M]) iter.Seq2[M, S] {
 	return s.tree().Walk(ranktree.Backward, func() (lo, hi int) { return s.memberRanks(members, true) })
 }
 
-// CountByMember returns how many members [Set.RangeByMember] yields, in
-// O(log n). It is ZLEXCOUNT.
+// CountByMember returns how many members [Set.RangeByMember] yields, in O(log n).
+// Redis: ZLEXCOUNT.
 func (s *Set[M, S]) CountByMember(members Interval[M]) int {
 	lo, hi := s.memberRanks(members, false)
 	return hi - lo
@@ -97,8 +98,8 @@ func (s *Set[M, S]) RanksByMember(members Interval[M]) (start, stop int) {
 	return inclusiveRanks(s.memberRanks(members, false))
 }
 
-// DeleteByMember removes what [Set.RangeByMember] yields and returns how many,
-// in O(log n) for each. It is ZREMRANGEBYLEX.
+// DeleteByMember removes what [Set.RangeByMember] yields and returns how many, in
+// O(log n) for each. Redis: ZREMRANGEBYLEX.
 func (s *Set[M, S]) DeleteByMember(members Interval[M]) (deleted int) {
 	return s.deleteRanks(s.memberRanks(members, false))
 }

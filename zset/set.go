@@ -92,7 +92,7 @@ func (s *Set[M, S]) Options() Options {
 	return options
 }
 
-// Len returns the number of members, in O(1). It is ZCARD.
+// Len returns the number of members, in O(1). Redis: ZCARD.
 func (s *Set[M, S]) Len() int { return s.tree().Len() }
 
 // Contains reports whether member is in the set, in O(1).
@@ -101,13 +101,14 @@ func (s *Set[M, S]) Contains(member M) bool {
 	return ok
 }
 
-// Score returns member's score, in O(1). It is ZSCORE.
+// Score returns member's score, in O(1). Redis: ZSCORE.
 func (s *Set[M, S]) Score(member M) (score S, ok bool) { return s.tree().Score(member) }
 
-// Rank returns how many members come before member, in O(log n). It is ZRANK.
+// Rank returns how many members come before member, in O(log n). Redis: ZRANK.
 func (s *Set[M, S]) Rank(member M) (rank int, ok bool) { return s.tree().Rank(member) }
 
-// RevRank returns how many members come after member, in O(log n). It is ZREVRANK.
+// RevRank returns how many members come after member, in O(log n).
+// Redis: ZREVRANK.
 func (s *Set[M, S]) RevRank(member M) (rank int, ok bool) {
 	if rank, ok = s.Rank(member); !ok {
 		return 0, false
@@ -126,7 +127,8 @@ func (s *Set[M, S]) At(rank int) (entry Entry[M, S], ok bool) {
 	return Entry[M, S](s.tree().At(rank)), true
 }
 
-// Delete removes member and reports whether it was there, in O(log n). It is ZREM.
+// Delete removes member and reports whether it was there, in O(log n).
+// Redis: ZREM.
 func (s *Set[M, S]) Delete(member M) bool {
 	_, _, ok := s.tree().Delete(member)
 	return ok
@@ -143,10 +145,10 @@ func (s *Set[M, S]) DeleteFunc(del func(member M, score S) bool) (deleted int) {
 	return deleted
 }
 
-// PopMin removes and returns the lowest entry, in O(log n). It is ZPOPMIN.
+// PopMin removes and returns the lowest entry, in O(log n). Redis: ZPOPMIN.
 func (s *Set[M, S]) PopMin() (entry Entry[M, S], ok bool) { return s.pop(0) }
 
-// PopMax removes and returns the highest entry, in O(log n). It is ZPOPMAX.
+// PopMax removes and returns the highest entry, in O(log n). Redis: ZPOPMAX.
 func (s *Set[M, S]) PopMax() (entry Entry[M, S], ok bool) { return s.pop(s.Len() - 1) }
 
 func (s *Set[M, S]) pop(rank int) (entry Entry[M, S], ok bool) {

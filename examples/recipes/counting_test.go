@@ -19,8 +19,8 @@ func Example_dailyActiveUsers() {
 	}
 
 	fmt.Println("Monday:", must(db.Bitmap("mon").Count()))
-	fmt.Println("any day:", must(db.CountBits(keyspace.Or, "mon", "tue", "wed")))
-	fmt.Println("every day:", must(db.CountBits(keyspace.And, "mon", "tue", "wed")))
+	fmt.Println("any day:", must(db.BitmapCount(keyspace.Or, "mon", "tue", "wed")))
+	fmt.Println("every day:", must(db.BitmapCount(keyspace.And, "mon", "tue", "wed")))
 	// Output:
 	// Monday: 3
 	// any day: 4
@@ -58,7 +58,7 @@ func Example_metering() {
 	}
 
 	fmt.Printf("January: %.0f thousand\n", float64(must(db.HLL("callers:jan").Count()))/1000)
-	fmt.Printf("both months: %.0f thousand\n", float64(must(db.CountUnion("callers:jan", "callers:feb")))/1000)
+	fmt.Printf("both months: %.0f thousand\n", float64(must(db.HLLCountUnion("callers:jan", "callers:feb")))/1000)
 	// Output:
 	// January: 10 thousand
 	// both months: 15 thousand

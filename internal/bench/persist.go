@@ -55,11 +55,11 @@ func persistKeys(n int) []string {
 	return keys
 }
 
-func persistWrites(t *measure.Table, row measure.Row, dir func() string, policy persist.Policy, writers, each, size int) {
+func persistWrites(t *measure.Table, row measure.Row, dir func() string, policy persist.SyncPolicy, writers, each, size int) {
 	if !t.Wants(row) {
 		return
 	}
-	store := persistMust(persist.Open(dir(), &persist.Options{Policy: policy}, persist.Loader{}))
+	store := persistMust(persist.Open(dir(), &persist.Options{Sync: policy}, persist.Loader{}))
 	defer store.Close()
 	bunt := persistMust(buntdb.Open(filepath.Join(dir(), "db")))
 	defer bunt.Close()

@@ -91,7 +91,7 @@ func TestLosses(t *testing.T) {
 			id, group := good(db.Stream("k").Add(pair)), db.Stream("k").Group("g")
 			require.NoError(t, group.Create(keyspace.Start{}))
 			good(group.Read("c", 1))
-			require.Equal(t, 1, good(group.Nack(stream.NackOptions{}, id)))
+			require.Equal(t, 1, good(group.Nack(stream.NackFail, id)))
 		}, rdb.ReleasedEntries, targets[3:4]},
 		"idempotency key": {func(db *keyspace.DB) {
 			require.NoError(t, db.Stream("k").RecordKey("p", "key", good(db.Stream("k").Add(pair))))

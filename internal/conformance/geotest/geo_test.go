@@ -95,7 +95,7 @@ func (p *pair) near(center geo.Point, reach geo.Distance) geo.Point {
 func (p *pair) checkMember(member string) {
 	position, _ := p.index.Position(member)
 	hash, _ := p.index.Geohash(member)
-	score, _ := p.index.Set().Score(member)
+	score, _ := p.index.ZSet().Score(member)
 	require.Equal(p, p.float(p.do("ZSCORE", "g", member)), score)
 	require.Equal(p, p.point(p.do("GEOPOS", "g", member).([]any)[0]), position, "score %v", score)
 	require.Equal(p, text(p.do("GEOHASH", "g", member).([]any)[0]), hash, "score %v", score)
@@ -134,7 +134,7 @@ func TestScoresFromZAdd(t *testing.T) {
 	}
 	for i, score := range scores {
 		p.do("ZADD", "g", score, i)
-		_, err := p.index.Set().Add(strconv.Itoa(i), score)
+		_, err := p.index.ZSet().Add(strconv.Itoa(i), score)
 		require.NoError(t, err)
 		p.checkMember(strconv.Itoa(i))
 	}

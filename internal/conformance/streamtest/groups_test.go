@@ -29,7 +29,7 @@ func (g *generator) moveGroup() command { return g.position("SETID", stream.Grou
 func (g *generator) manage() command {
 	group, who := g.group(), g.consumer()
 	return pick(g,
-		command{list{"XGROUP", "DESTROY", "s", group.Name()}, func(time.Time) (any, error) { return group.Destroy(), nil }},
+		command{list{"XGROUP", "DESTROY", "s", group.Name()}, func(time.Time) (any, error) { return group.Drop(), nil }},
 		command{list{"XGROUP", "DELCONSUMER", "s", group.Name(), who}, func(time.Time) (any, error) { return group.DeleteConsumer(who) }},
 		command{list{"XGROUP", "CREATECONSUMER", "s", group.Name(), who}, func(now time.Time) (any, error) {
 			return group.At(now).CreateConsumer(who)

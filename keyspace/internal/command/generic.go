@@ -118,7 +118,7 @@ func sortCommand(c *Call) error {
 	case c.err != nil:
 		return c.err
 	case target.OK:
-		c.err = c.replyInt(c.db.List(target.Value).StoreSorted(source, options))
+		c.err = c.replyInt(c.db.List(target.Value).StoreSort(source, options))
 	default:
 		c.err = c.replyMaybeStrings(c.db.Key(source).Sort(options))
 	}

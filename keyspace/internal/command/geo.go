@@ -61,7 +61,7 @@ func geoadd(c *Call) error {
 			break
 		}
 	}
-	c.failIf(len(c.args) == 0 || len(c.args)%3 != 0 || !condition.Valid(), errSyntax)
+	c.failIf(len(c.args) == 0 || len(c.args)%3 != 0 || condition.Validate() != nil, errSyntax)
 	members := make([]keyspace.Located, 0, 4)
 	for c.more() {
 		members = append(members, keyspace.Located{Point: c.point(), Member: c.next()})

@@ -175,5 +175,5 @@ func hsetex(c *Call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.replyFlag(key.SetWith(options, pairsOf(fields)...))
+	return c.replyFlag(key.SetManyWith(options, pairsOf(fields)...))
 }

@@ -17,7 +17,7 @@ func pfcount(c *Call) error {
 	if len(c.args) == 1 {
 		n, err = c.db.HLL(c.next()).Count()
 	} else {
-		n, err = c.db.CountUnion(c.rest()...)
+		n, err = c.db.HLLCountUnion(c.rest()...)
 	}
 	return c.replyInt64(int64(n), sketchError(err))
 }

@@ -19,8 +19,8 @@ func (c *Call) end() keyspace.End {
 func llen(c *Call) error   { return c.replyInt(c.list().Len()) }
 func lpush(c *Call) error  { return c.replyInt(c.list().PushFront(c.rest()...)) }
 func rpush(c *Call) error  { return c.replyInt(c.list().PushBack(c.rest()...)) }
-func lpushx(c *Call) error { return c.replyInt(c.list().PushIfExists(keyspace.Front, c.rest()...)) }
-func rpushx(c *Call) error { return c.replyInt(c.list().PushIfExists(keyspace.Back, c.rest()...)) }
+func lpushx(c *Call) error { return c.replyInt(c.list().PushIfPresent(keyspace.Front, c.rest()...)) }
+func rpushx(c *Call) error { return c.replyInt(c.list().PushIfPresent(keyspace.Back, c.rest()...)) }
 
 func lindex(c *Call) error {
 	key, i := c.list(), c.int()

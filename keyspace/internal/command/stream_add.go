@@ -95,11 +95,11 @@ func xtrim(c *Call) error {
 }
 
 func xadd(c *Call) error {
-	key, trim, options := c.stream(), trimArgs{}, keyspace.StreamAddOptions{IfCreated: c.newStream()}
+	key, trim, options := c.stream(), trimArgs{}, keyspace.StreamAddOptions{Idempotency: c.newStream()}
 	automatic := true
 	for c.more() && !c.accept("*") {
 		if c.accept("nomkstream") {
-			options.IfExists = true
+			options.IfPresent = true
 		} else if !c.acceptTrim(&trim) && !c.acceptProducer(&options.AddOptions) {
 			automatic = false
 			options.ID, options.AutoSeq = c.newID()

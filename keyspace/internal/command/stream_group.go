@@ -51,11 +51,11 @@ func xgroup(run func(*Call, keyspace.Group) error) func(*Call) error {
 
 // groupOptions reads the options of XGROUP CREATE and SETID.
 func (c *Call) groupOptions(creating bool) keyspace.GroupOptions {
-	options := keyspace.GroupOptions{IfExists: true, IfCreated: c.newStream()}
+	options := keyspace.GroupOptions{IfPresent: true, Idempotency: c.newStream()}
 	for c.more() {
 		switch {
 		case creating && c.accept("mkstream"):
-			options.IfExists = false
+			options.IfPresent = false
 		case c.acceptWith("entriesread", 1):
 			options.EntriesRead = keyspace.Maybe[int64]{Value: c.int64(), OK: true}
 			c.failIf(options.EntriesRead.Value < -1, "ERR value for ENTRIESREAD must be positive or -1")
@@ -86,7 +86,7 @@ func xgroupCreate(c *Call, group keyspace.Group) error {
 	switch {
 	case c.err == nil:
 		return c.replyOK(group.CreateWith(start, options))
-	case options.IfExists:
+	case options.IfPresent:
 		return c.streamFirst(key)
 	}
 	return c.keyFirst(key.Len, nil)
@@ -104,7 +104,7 @@ func xgroupSetID(c *Call, group keyspace.Group) error {
 	return c.replyOK(group.SetIDWith(start, options))
 }
 
-func xgroupDestroy(c *Call, group keyspace.Group) error { return c.replyFlag(group.Destroy()) }
+func xgroupDestroy(c *Call, group keyspace.Group) error { return c.replyFlag(group.Drop()) }
 
 func xgroupCreateConsumer(c *Call, group keyspace.Group) error {
 	return c.replyFlag(group.CreateConsumer(c.next()))

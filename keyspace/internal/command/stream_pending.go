@@ -49,7 +49,7 @@ func xnack(c *Call, group keyspace.Group) error {
 	if c.err != nil {
 		return c.groupFirst(group)
 	}
-	return c.replyInt(group.Nack(options, ids...))
+	return c.replyInt(group.NackWith(options, ids...))
 }
 
 func xclaim(c *Call, group keyspace.Group) error {

@@ -78,7 +78,7 @@ func (c *Call) readArgs(grouped bool) readArgs {
 	r := c.readOptions(grouped)
 	for _, name := range c.take(len(c.args) / 2) {
 		if c.err == nil {
-			r.cursors = append(r.cursors, keyspace.StreamCursor{Name: name, Start: c.readStart(grouped)})
+			r.cursors = append(r.cursors, keyspace.StreamCursor{Key: name, Start: c.readStart(grouped)})
 		}
 	}
 	return r
@@ -108,7 +108,7 @@ func xread(c *Call) (err error) {
 	switch {
 	case c.err != nil:
 		for _, cursor := range r.cursors {
-			if _, err := c.db.Stream(cursor.Name).Len(); err != nil {
+			if _, err := c.db.Stream(cursor.Key).Len(); err != nil {
 				return err
 			}
 		}
@@ -131,8 +131,8 @@ func xreadgroup(c *Call) (err error) {
 	switch {
 	case c.err != nil:
 		for _, cursor := range r.cursors {
-			if _, err := c.db.Stream(cursor.Name).Group(r.group).Info(); err != nil {
-				return r.reword(cursor.Name, err)
+			if _, err := c.db.Stream(cursor.Key).Group(r.group).Info(); err != nil {
+				return r.reword(cursor.Key, err)
 			}
 		}
 		return c.err
@@ -145,7 +145,7 @@ func xreadgroup(c *Call) (err error) {
 		batches, err = c.db.ReadGroups(r.group, r.consumer, r.ReadOptions, r.cursors...)
 	}
 	if failure, ok := errors.AsType[*keyspace.StreamError](err); ok {
-		return r.reword(failure.Name, failure.Err)
+		return r.reword(failure.Key, failure.Err)
 	}
 	writeBatches(c, batches, func(batch keyspace.Batch[keyspace.Delivery]) {
 		if batch.Claim {
@@ -178,7 +178,7 @@ func writeBatches[T any](c *Call, batches []keyspace.Batch[T], write func(keyspa
 		if !c.out.RESP3 {
 			c.out.Array(2)
 		}
-		c.out.Bulk(batch.Name)
+		c.out.Bulk(batch.Key)
 		write(batch)
 	}
 }

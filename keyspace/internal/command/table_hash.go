@@ -25,7 +25,7 @@ func init() {
 		{Name: "hrandfield", Arity: -2, Flags: ReadOnly, Keys: oneKey, Native: "Hash.Random", run: hrandfield},
 		{Name: "hscan", Arity: -3, Flags: ReadOnly, Keys: oneKey, Native: "Hash.Scan", run: hscan},
 		{Name: "hset", Arity: -4, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "Hash.Set", run: hset},
-		{Name: "hsetex", Arity: -6, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "Hash.SetWith", run: hsetex},
+		{Name: "hsetex", Arity: -6, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "Hash.SetManyWith", run: hsetex},
 		{Name: "hsetnx", Arity: 4, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "Hash.SetIfAbsent", run: hsetnx},
 		{Name: "hstrlen", Arity: 3, Flags: ReadOnly | Fast, Keys: oneKey, Native: "Hash.Get", run: hstrlen},
 		{Name: "httl", Arity: -5, Flags: ReadOnly | Fast, Keys: oneKey, Native: "Hash.FieldTTLs", run: httl(inSeconds)},

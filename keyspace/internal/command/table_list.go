@@ -17,7 +17,7 @@ func init() {
 		{Name: "lpop", Arity: -2, Flags: Write | Fast, Keys: oneKey, Native: "List.PopFront", run: pop(keyspace.Front)},
 		{Name: "lpos", Arity: -3, Flags: ReadOnly, Keys: oneKey, Native: "List.Positions", run: lpos},
 		{Name: "lpush", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushFront", run: lpush},
-		{Name: "lpushx", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushIfExists", run: lpushx},
+		{Name: "lpushx", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushIfPresent", run: lpushx},
 		{Name: "lrange", Arity: 4, Flags: ReadOnly, Keys: oneKey, Native: "List.Range", run: lrange},
 		{Name: "lrem", Arity: 4, Flags: Write, Keys: oneKey, Native: "List.Delete", run: lrem},
 		{Name: "lset", Arity: 4, Flags: Write | DenyOOM, Keys: oneKey, Native: "List.Set", run: lset},
@@ -25,6 +25,6 @@ func init() {
 		{Name: "rpop", Arity: -2, Flags: Write | Fast, Keys: oneKey, Native: "List.PopBack", run: pop(keyspace.Back)},
 		{Name: "rpoplpush", Arity: 3, Flags: Write | DenyOOM, Keys: twoKeys, Native: "List.Move", run: rpoplpush},
 		{Name: "rpush", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushBack", run: rpush},
-		{Name: "rpushx", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushIfExists", run: rpushx},
+		{Name: "rpushx", Arity: -3, Flags: Write | DenyOOM | Fast, Keys: oneKey, Native: "List.PushIfPresent", run: rpushx},
 	})
 }

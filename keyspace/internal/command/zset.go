@@ -46,7 +46,7 @@ func zadd(c *Call) error {
 	const exclusive = zset.IfAbsent | zset.IfPresent
 	c.failIf(len(c.args) == 0 || len(c.args)%2 != 0, errSyntax)
 	c.failIf(condition&exclusive == exclusive, "ERR XX and NX options at the same time are not compatible")
-	c.failIf(!condition.Valid(), "ERR GT, LT, and/or NX options at the same time are not compatible")
+	c.failIf(condition.Validate() != nil, "ERR GT, LT, and/or NX options at the same time are not compatible")
 	c.failIf(increment && len(c.args) > 2, "ERR INCR option supports a single increment-element pair")
 	entries := make([]keyspace.Scored, 0, 4)
 	for c.more() {

@@ -118,7 +118,7 @@ func zrange(by string, reversed bool) func(*Call) error {
 		if c.err != nil {
 			return c.err
 		}
-		entries, err := key.Select(selection)
+		entries, err := key.RangeWith(selection)
 		c.writeEntries(entries, withScores)
 		return err
 	}

@@ -125,11 +125,11 @@ func writeStreams(tx *keyspace.Tx) {
 	workers := s.Group("workers")
 	must(workers.Read("kim", 3))
 	must(workers.Ack(ids[1]))
-	must(workers.Nack(stream.NackOptions{}, ids[2]))
+	must(workers.Nack(stream.NackFail, ids[2]))
 	must(workers.CreateConsumer("gone"))
 	must(workers.DeleteConsumer("gone"))
 	must(0, s.Group("gone").Create(keyspace.OnlyNew()))
-	must(s.Group("gone").Destroy())
+	must(s.Group("gone").Drop())
 
 	empty := tx.Stream("empty stream")
 	must(empty.Delete(must(empty.AddAll(slices.Values([][]keyspace.Pair{{{Key: "f", Value: "v"}}})))...))

@@ -89,7 +89,7 @@ func soakWriter(ctx context.Context, db *keyspace.DB, seed uint64) error {
 		case 4:
 			_, err = db.Stream("events").Capped(1000).Add(keyspace.Pair{Key: "user", Value: name})
 		case 5:
-			_, err = db.Hash("sessions").SetWith(keyspace.SetManyOptions{Expiry: keyspace.After(ttl)}, keyspace.Pair{Key: name, Value: member})
+			_, err = db.Hash("sessions").SetManyWith(keyspace.SetManyOptions{Expiry: keyspace.After(ttl)}, keyspace.Pair{Key: name, Value: member})
 		case 6:
 			err = db.Update(func(tx *keyspace.Tx) error {
 				must(tx.Publish("scores", member))

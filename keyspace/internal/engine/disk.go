@@ -12,7 +12,7 @@ import (
 
 // DiskConfig is how an engine is kept in a directory.
 type DiskConfig struct {
-	Policy persist.Policy
+	Policy persist.SyncPolicy
 	Rules  []SnapshotRule
 	// MinLogSize is the size below which the files are never worth a snapshot.
 	MinLogSize int64
@@ -53,7 +53,7 @@ func Open(path string, config Config, diskConfig DiskConfig) (*Engine, error) {
 		misfit = r.stage.fitsDatabases(e.databases)
 		return misfit
 	}
-	store, err := persist.Open(path, &persist.Options{Policy: d.Policy, OnError: d.report}, load)
+	store, err := persist.Open(path, &persist.Options{Sync: d.Policy, OnError: d.report}, load)
 	if misfit != nil { // no place in a file is to blame
 		return nil, fmt.Errorf("open %s: %w", path, misfit)
 	}
@@ -62,7 +62,7 @@ func Open(path string, config Config, diskConfig DiskConfig) (*Engine, error) {
 	}
 	d.store, e.disk = store, d
 	d.closing, d.startEnd = context.WithCancelCause(context.Background())
-	if d.Policy != persist.NoLog {
+	if d.Policy != persist.SnapshotsOnly {
 		e.settings.Log = d
 	}
 	d.paused.Store(true)
@@ -183,7 +183,7 @@ func (e *Engine) Sync() error {
 	if err := e.checkDurable(context.Background()); err != nil {
 		return err
 	}
-	if e.disk.Policy == persist.NoLog {
+	if e.disk.Policy == persist.SnapshotsOnly {
 		return fmt.Errorf("%w: it has no log to sync", ErrNotDurable)
 	}
 	return e.disk.store.Sync()
@@ -292,7 +292,7 @@ func (d *disk) close() (err error) {
 		d.stopSchedule()
 		d.turn <- struct{}{}
 		d.engine.shutDown(func(op *Op) {
-			if d.Policy == persist.NoLog && (d.changes.Load() > 0 || d.revisited.Load()) {
+			if d.Policy == persist.SnapshotsOnly && (d.changes.Load() > 0 || d.revisited.Load()) {
 				err = d.attempt(context.Background(), func(ctx context.Context, snap *persist.Snapshot) error {
 					if err := snap.Cut(); err != nil {
 						return err

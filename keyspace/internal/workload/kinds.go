@@ -86,7 +86,7 @@ var listKinds = []kind{
 	{"List.PushFront", 1, func(c *call) error { return errOf(c.list().PushFront(c.members()...)) }},
 	{"List.PushBack", 1, func(c *call) error { return errOf(c.list().PushBack(c.members()...)) }},
 	{"List.PushBackAll", 1, func(c *call) error { return errOf(c.list().PushBackAll(values(c.members()))) }},
-	{"List.PushIfExists", 1, func(c *call) error { return errOf(c.list().PushIfExists(c.end(), c.value())) }},
+	{"List.PushIfPresent", 1, func(c *call) error { return errOf(c.list().PushIfPresent(c.end(), c.value())) }},
 	{"List.Set", 1, func(c *call) error { return c.list().Set(c.index(), c.value()) }},
 	{"List.Insert", 1, func(c *call) error { return errOf(c.list().Insert(c.index(), c.value())) }},
 	{"List.InsertAfter", 1, func(c *call) error { return errOf2(c.list().InsertAfter(c.member(), c.value())) }},
@@ -100,17 +100,17 @@ var listKinds = []kind{
 	{"PopLists", 2, func(c *call) error { return errOf2(c.db.PopLists(c.end(), c.count(), c.names("list")...)) }},
 	{"List.Move", 1, func(c *call) error { return errOf2(c.list().Move(c.end(), c.list(), c.end())) }},
 	{"List.MoveWait", 2, func(c *call) error { return errOf2(c.list().MoveWait(noWait(), c.end(), c.list(), c.end())) }},
-	{"List.StoreSorted", 2, func(c *call) error {
+	{"List.StoreSort", 2, func(c *call) error {
 		options := keyspace.SortOptions{Alpha: true, Desc: c.flip(), Get: oneOf(c, nil, []string{"#", "str*"})}
-		return errOf(c.list().StoreSorted(c.name(oneOf(c, "set", "zset")), options))
+		return errOf(c.list().StoreSort(c.name(oneOf(c, "set", "zset")), options))
 	}},
 }
 
 var hashKinds = []kind{
 	{"Hash.Set", 1, func(c *call) error { return errOf(c.hash().Set(c.member(), c.value())) }},
 	{"Hash.SetMany", 1, func(c *call) error { return errOf(c.hash().SetMany(c.pairs()...)) }},
-	{"Hash.SetWith", 1, func(c *call) error {
-		return errOf(c.hash().SetWith(keyspace.SetManyOptions{If: c.presence(), Expiry: c.expiry()}, c.pairs()...))
+	{"Hash.SetManyWith", 1, func(c *call) error {
+		return errOf(c.hash().SetManyWith(keyspace.SetManyOptions{If: c.presence(), Expiry: c.expiry()}, c.pairs()...))
 	}},
 	{"Hash.GetAndExpire", 1, func(c *call) error { return errOf(c.hash().GetAndExpire(c.expiry(), c.members()...)) }},
 	{"Hash.Delete", 1, func(c *call) error { return errOf(c.hash().Delete(c.members()...)) }},

@@ -15,7 +15,7 @@ var streamKinds = []kind{
 	}},
 	{"Stream.AddWith", 1, func(c *call) error {
 		options := stream.AddOptions{Trim: oneOf(c, stream.Trim{}, c.trim()), BlockSize: oneOf(c, 0, 2)}
-		return errOf2(c.stream().AddWith(keyspace.StreamAddOptions{AddOptions: options, IfExists: c.flip()}, c.entry()...))
+		return errOf2(c.stream().AddWith(keyspace.StreamAddOptions{AddOptions: options, IfPresent: c.flip()}, c.entry()...))
 	}},
 	{"Stream.AddWith.Producer", 1, func(c *call) error {
 		options := stream.AddOptions{Producer: c.producer(), Key: oneOf(c, "", "a", "b", "c")}
@@ -33,7 +33,7 @@ var streamKinds = []kind{
 
 	{"Group.Create", 1, func(c *call) error { return c.stream().Group(c.groupName()).Create(c.start()) }},
 	{"Group.SetID", 2, func(c *call) error { return c.group().SetID(c.start()) }},
-	{"Group.Destroy", 6, func(c *call) error { return errOf(c.group().Destroy()) }},
+	{"Group.Drop", 6, func(c *call) error { return errOf(c.group().Drop()) }},
 	{"Group.CreateConsumer", 2, func(c *call) error { return errOf(c.group().CreateConsumer(c.consumer())) }},
 	{"Group.DeleteConsumer", 3, func(c *call) error { return errOf(c.group().DeleteConsumer(c.consumer())) }},
 	{"Group.Read", 1, func(c *call) error { return errOf(c.group().Read(c.consumer(), c.count())) }},
@@ -45,15 +45,15 @@ var streamKinds = []kind{
 	{"ReadGroups", 1, func(c *call) error {
 		var cursors []keyspace.StreamCursor
 		for _, name := range c.names("stream") {
-			cursors = append(cursors, keyspace.StreamCursor{Name: name, Start: keyspace.OnlyNew()})
+			cursors = append(cursors, keyspace.StreamCursor{Key: name, Start: keyspace.OnlyNew()})
 		}
 		return errOf(c.db.ReadGroups(c.groupName(), c.consumer(), stream.ReadOptions{Count: c.count()}, cursors...))
 	}},
 	{"Group.Ack", 1, func(c *call) error { g, ids := c.pending(); return errOf(g.Ack(ids...)) }},
 	{"Group.AckDelete", 1, func(c *call) error { g, ids := c.pending(); return errOf(g.AckDelete(c.refs(), ids...)) }},
-	{"Group.Nack", 1, func(c *call) error {
+	{"Group.NackWith", 1, func(c *call) error {
 		g, ids := c.pending()
-		return errOf(g.Nack(stream.NackOptions{Mode: stream.NackMode(c.IntN(3)), Force: c.flip()}, ids...))
+		return errOf(g.NackWith(stream.NackOptions{Mode: stream.NackMode(c.IntN(3)), Force: c.flip()}, ids...))
 	}},
 	{"Group.ClaimWith", 1, func(c *call) error {
 		g, ids := c.pending()

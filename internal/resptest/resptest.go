@@ -4,6 +4,7 @@ package resptest
 
 import (
 	"bufio"
+	"fmt"
 	"net"
 	"testing"
 	"time"
@@ -11,8 +12,8 @@ import (
 	"github.com/kermes/kermes/internal/resp"
 )
 
-// patience is how long a reply may take before the test fails instead of hanging.
-const patience = 30 * time.Second
+// Patience is how long a reply may take before the test fails instead of hanging.
+const Patience = 30 * time.Second
 
 // Client is one connection. Any failure of it ends the test.
 type Client struct {
@@ -25,6 +26,11 @@ type Client struct {
 func New(tb testing.TB, conn net.Conn) *Client {
 	tb.Cleanup(func() { _ = conn.Close() })
 	return &Client{conn, tb, bufio.NewReader(conn)}
+}
+
+// Dialer returns how to connect to addr over TCP.
+func Dialer(tb testing.TB, addr string) func() net.Conn {
+	return func() net.Conn { return Dial(tb, addr).Conn }
 }
 
 // Dial connects over TCP.
@@ -49,7 +55,7 @@ func (c *Client) Send(words ...string) {
 
 // TryReceive reads a reply, or says why there is none.
 func (c *Client) TryReceive() (resp.Reply, error) {
-	_ = c.SetReadDeadline(time.Now().Add(patience)) // if it is closed, the read says so
+	_ = c.SetReadDeadline(time.Now().Add(Patience)) // if it is closed, the read says so
 	return resp.ReadReply(c.replies)
 }
 
@@ -68,4 +74,34 @@ func (c *Client) Do(words ...string) resp.Reply {
 	c.tb.Helper()
 	c.Send(words...)
 	return c.Receive()
+}
+
+// Must is Do, and ends the test if the reply is an error.
+func (c *Client) Must(words ...string) resp.Reply {
+	c.tb.Helper()
+	reply := c.Do(words...)
+	if reply.Kind == resp.KindError {
+		c.tb.Fatalf("%.80q: %s", words, reply.Text)
+	}
+	return reply
+}
+
+// Call is Must for a command whose words need spelling. Bytes are one word, a
+// []string is several, a bool is 1 or 0, and the rest are as fmt prints them.
+func (c *Client) Call(args ...any) resp.Reply {
+	c.tb.Helper()
+	var words []string
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case []byte:
+			words = append(words, string(arg))
+		case []string:
+			words = append(words, arg...)
+		case bool:
+			words = append(words, map[bool]string{false: "0", true: "1"}[arg])
+		default:
+			words = append(words, fmt.Sprint(arg))
+		}
+	}
+	return c.Must(words...)
 }

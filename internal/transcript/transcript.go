@@ -10,20 +10,29 @@
 //	SMEMBERS tags => sorted ~["x" "y"]
 //
 // Words are quoted as in Go where they need it, and replies are spelled by
-// [resp.Reply.String]. "sorted" or "sorted-pairs" says that their order is free.
+// [resp.Reply.String]. "sorted" or "sorted-pairs" says that their order is free,
+// and … stands for any text.
+//
+// A case may have several clients, each named by a letter and connected on first
+// use. A line that names none is a's. After its first line, @b is b's CLIENT ID.
+//
+//	b> GET k => "v"      b sends a command, and reads the reply
+//	b> BLPOP queue 0     b sends one, and reads nothing yet
+//	b< *["queue" "x"]    b's next reply or push, or EOF
+//	a? INFO => "…:1…"    a repeats a command until that is the reply
+//
+// At the end of a case, no client may have anything left to read.
 package transcript
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
 
 	"github.com/kermes/kermes/internal/resp"
-	"github.com/kermes/kermes/internal/resptest"
 )
 
 const (
@@ -62,10 +71,14 @@ func Sort(reply resp.Reply, width int) resp.Reply {
 	return reply
 }
 
-// Step is a command, and its reply as [Order.Spell] gives it.
+// Step is a command, its reply as [Order.Spell] gives it, or both.
 type Step struct {
 	Words []string
 	Reply string
+
+	client rune // 0 for a
+	repeat bool
+	line   int
 }
 
 func (s Step) order() Order {
@@ -78,34 +91,55 @@ func (s Step) order() Order {
 }
 
 func (s Step) String() string {
-	var line strings.Builder
+	client := string(cmp.Or(s.client, 'a'))
+	var parts []string
+	switch {
+	case len(s.Words) == 0:
+		return client + "< " + s.Reply
+	case s.repeat:
+		parts = []string{client + "?"}
+	case s.client != 0 || s.Reply == "":
+		parts = []string{client + ">"}
+	}
 	for _, word := range s.Words {
 		if quoted := strconv.QuoteToASCII(word); quoted != `"`+word+`"` || word == "" || strings.ContainsAny(word, " =") {
 			word = quoted
 		}
-		line.WriteString(word + " ")
+		parts = append(parts, word)
 	}
-	return line.String() + arrow + s.Reply
+	if s.Reply != "" {
+		parts = append(parts, arrow+s.Reply)
+	}
+	return strings.Join(parts, " ")
 }
 
+var clientMark = regexp.MustCompile(`^[a-z][<>?] `)
+
 func parseStep(line string) (step Step, ok bool) {
-	for !strings.HasPrefix(line, arrow) {
-		word, rest, more := strings.Cut(line, " ")
-		if strings.HasPrefix(line, `"`) {
-			quoted, _ := strconv.QuotedPrefix(line)
+	var verb byte
+	if mark := clientMark.FindString(line); mark != "" {
+		step.client, verb, line = rune(mark[0]), mark[1], line[len(mark):]
+	}
+	if verb == '<' {
+		step.Reply = line
+		return step, line != ""
+	}
+	for line != "" && !strings.HasPrefix(line, arrow) {
+		word, rest, _ := strings.Cut(line, " ")
+		if line[0] == '"' {
+			quoted, err := strconv.QuotedPrefix(line)
+			if rest, ok = strings.CutPrefix(line[len(quoted):], " "); err != nil || !ok && rest != "" {
+				return Step{}, false
+			}
 			word, _ = strconv.Unquote(quoted)
-			rest, more = strings.CutPrefix(line[len(quoted):], " ")
-		}
-		if !more {
-			return Step{}, false
 		}
 		step.Words, line = append(step.Words, word), rest
 	}
-	step.Reply = line[len(arrow):]
-	return step, len(step.Words) > 0
+	step.Reply, step.repeat = strings.TrimPrefix(line, arrow), verb == '?'
+	return step, len(step.Words) > 0 && (step.Reply != "" || verb == '>')
 }
 
-// Case is a conversation on one connection, which starts with an empty server.
+// Case is a conversation that starts with an empty server.
 type Case struct {
 	Name  string
 	RESP3 bool
@@ -123,8 +157,7 @@ func (c Case) String() string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// Parse reads the text of a transcript.
-func Parse(text string) (cases []Case, err error) {
+func parse(text string) (cases []Case, err error) {
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSuffix(line, "\r"); line == "" || line[0] == '#' {
 			continue
@@ -138,41 +171,9 @@ func Parse(text string) (cases []Case, err error) {
 		if !ok || len(cases) == 0 {
 			return nil, fmt.Errorf("line %d is not a step of a case: %s", i+1, line)
 		}
+		step.line = i + 1
 		last := &cases[len(cases)-1]
 		last.Steps = append(last.Steps, step)
 	}
 	return cases, nil
-}
-
-// Replay runs each case of the files that match pattern as a subtest, on a connection
-// that connect makes to an empty server.
-func Replay(t *testing.T, pattern string, connect func(*testing.T) *resptest.Client) {
-	paths, err := filepath.Glob(pattern)
-	if len(paths) == 0 {
-		t.Fatalf("no transcript matches %s: %v", pattern, err)
-	}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cases, err := Parse(string(text))
-		if err != nil {
-			t.Fatalf("%s: %v", path, err)
-		}
-		for _, c := range cases {
-			t.Run(filepath.Base(path)+"/"+c.Name, func(t *testing.T) { c.replay(t, connect(t)) })
-		}
-	}
-}
-
-func (c Case) replay(t *testing.T, client *resptest.Client) {
-	if c.RESP3 {
-		client.Do("HELLO", "3")
-	}
-	for i, step := range c.Steps {
-		if got := step.order().Spell(client.Do(step.Words...)); got != step.Reply {
-			t.Fatalf("step %d\nwant %v\n got %v", i+1, step, Step{step.Words, got})
-		}
-	}
 }

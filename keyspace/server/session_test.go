@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -59,16 +58,6 @@ func (c talker) info(field string) string {
 	found := regexp.MustCompile("\n" + field + ":(.*)\r").FindStringSubmatch(c.ask("info all").Text)
 	require.NotNil(c.t, found, field)
 	return found[1]
-}
-
-// The conformance module plays the same scripts against Redis.
-func TestSessionScripts(t *testing.T) {
-	paths, err := filepath.Glob("testdata/sessions/*.txt")
-	require.NoError(t, err)
-	require.NotEmpty(t, paths)
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) { resptest.Play(t, path, dialer(t, keyspace.New(nil))) })
-	}
 }
 
 func TestCachingClientIsNeverLeftStale(t *testing.T) {

@@ -8,46 +8,36 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/gomodule/redigo/redis"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/bitmap"
 	"github.com/kermes/kermes/internal/redisproc"
+	"github.com/kermes/kermes/internal/resptest"
 )
 
 type server struct {
-	t    *testing.T
-	conn redis.Conn
+	*resptest.Client
+	t *testing.T
 }
 
 func start(t *testing.T) server {
-	conn, err := redis.Dial("tcp", redisproc.StartForTest(t, redisproc.Redis()).Addr)
-	require.NoError(t, err)
-	t.Cleanup(func() { conn.Close() })
-	return server{t, conn}
-}
-
-func (s server) do(command string, args ...any) any {
-	reply, err := s.conn.Do(command, args...)
-	require.NoError(s.t, err, "%s %v", command, args)
-	return reply
+	return server{resptest.Dial(t, redisproc.StartForTest(t, redisproc.Redis()).Addr), t}
 }
 
 // expect requires ours to be Redis's reply.
-func (s server) expect(ours any, command string, args ...any) {
+func (s server) expect(ours int64, args ...any) {
 	s.t.Helper()
-	require.Equal(s.t, s.do(command, args...), ours, "%s %v", command, args)
+	require.Equal(s.t, s.Call(args...).Int(), ours, "%v", args)
 }
 
 func (s server) expectBytes(key string, b *bitmap.Bitmap) {
 	s.t.Helper()
-	theirs, _ := s.do("GET", key).([]byte)
-	require.True(s.t, string(theirs) == b.Text(), "the bytes of %s differ", key)
+	require.True(s.t, s.Must("GET", key).Text == b.Text(), "the bytes of %s differ", key)
 }
 
 // fill makes the same random writes to key and to a new bitmap.
 func (s server) fill(rng *rand.Rand, key string, limit int) *bitmap.Bitmap {
-	s.do("SET", key, "")
+	s.Must("SET", key, "")
 	b := new(bitmap.Bitmap)
 	for range rng.IntN(6) {
 		data := make([]byte, rng.IntN(limit)>>rng.IntN(8))
@@ -64,7 +54,7 @@ func (s server) fill(rng *rand.Rand, key string, limit int) *bitmap.Bitmap {
 			s.expect(int64(b.Len()), "SETRANGE", key, at, data)
 		default:
 			offset, on := uint32(8*at+rng.IntN(8)), rng.IntN(4) > 0
-			require.Equal(s.t, s.do("SETBIT", key, offset, on) == int64(1), b.SetBit(offset, on))
+			require.Equal(s.t, s.Call("SETBIT", key, offset, on).Int() == 1, b.SetBit(offset, on))
 		}
 		require.NoError(s.t, err)
 	}
@@ -99,7 +89,7 @@ func TestRanges(t *testing.T) {
 			s.expect(pos(b.PosFrom(on, lo)), "BITPOS", "k", on, lo)
 		}
 		if b.Len() == 0 {
-			s.do("DEL", "k") // Pos reads an empty bitmap as a missing key
+			s.Must("DEL", "k") // Pos reads an empty bitmap as a missing key
 		}
 		s.expect(pos(b.Pos(false)), "BITPOS", "k", 0)
 		s.expect(pos(b.Pos(true)), "BITPOS", "k", 1)
@@ -109,11 +99,11 @@ func TestRanges(t *testing.T) {
 func TestOperators(t *testing.T) {
 	s, rng := start(t), rand.New(rand.NewPCG(2, 2))
 	for round := range 120 {
-		var keys []any
+		var keys []string
 		var all []*bitmap.Bitmap
 		for i := range 2 + rng.IntN(4) {
 			keys = append(keys, "k"+strconv.Itoa(i))
-			all = append(all, s.fill(rng, keys[i].(string), []int{5, 300, 30_000}[round%3]))
+			all = append(all, s.fill(rng, keys[i], []int{5, 300, 30_000}[round%3]))
 		}
 		if i := rng.IntN(12); i < len(all) {
 			keys[i], all[i] = "missing", nil
@@ -122,10 +112,10 @@ func TestOperators(t *testing.T) {
 			"AND": bitmap.And(all...), "OR": bitmap.Or(all...), "XOR": bitmap.Xor(all...), "ONE": bitmap.One(all...),
 			"DIFF": bitmap.Diff(all[0], all[1:]...), "DIFF1": bitmap.Diff1(all[0], all[1:]...), "ANDOR": bitmap.AndOr(all[0], all[1:]...),
 		} {
-			s.expect(int64(b.Len()), "BITOP", append([]any{name, name}, keys...)...)
+			s.expect(int64(b.Len()), "BITOP", name, name, keys)
 			s.expectBytes(name, b)
 		}
-		s.do("BITOP", "NOT", "NOT", keys[0])
+		s.Must("BITOP", "NOT", "NOT", keys[0])
 		s.expectBytes("NOT", bitmap.Not(all[0]))
 		s.expect(bitmap.CountAnd(all...), "BITCOUNT", "AND")
 		s.expect(bitmap.CountOr(all...), "BITCOUNT", "OR")
@@ -152,16 +142,18 @@ func TestFields(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			name, write = "INCRBY", b.IncrField
 		}
-		var reply any
-		if reply, err = write(f, value, bitmap.Overflow(overflow)); errors.Is(err, bitmap.ErrOverflow) {
+		written, err := write(f, value, bitmap.Overflow(overflow))
+		reply := fmt.Sprintf(":%d", written)
+		if errors.Is(err, bitmap.ErrOverflow) {
 			_, hi := f.ByteRange()
-			reply, err = nil, b.Resize(max(b.Len(), hi)) // Redis pads even so
+			reply, err = "$nil", b.Resize(max(b.Len(), hi)) // Redis pads even so
 		}
 		require.NoError(t, err)
 		stored, err := b.GetField(f)
 		require.NoError(t, err)
-		s.expect([]any{old, reply, stored}, "BITFIELD", "k", "GET", fieldType, offset,
-			"OVERFLOW", []string{"WRAP", "SAT", "FAIL"}[overflow], name, fieldType, offset, value, "GET", fieldType, offset)
+		args := []any{"BITFIELD", "k", "GET", fieldType, offset,
+			"OVERFLOW", []string{"WRAP", "SAT", "FAIL"}[overflow], name, fieldType, offset, value, "GET", fieldType, offset}
+		require.Equal(t, s.Call(args...).String(), fmt.Sprintf("*[:%d %s :%d]", old, reply, stored), "%v", args)
 	}
 	s.expectBytes("k", &b)
 }
@@ -170,14 +162,14 @@ func TestFieldSpelling(t *testing.T) {
 	s := start(t)
 	for _, fieldType := range []string{"", "i", "i0", "i1", "i64", "i65", "u63", "u64", "U8", "i08", "i+8", "u-1", "u8 "} {
 		for _, offset := range []string{"", "#", "0", "#0", "00", "-0", "+1", "-1", "#-1", "4294967295", "4294967296", "#67108863", "#67108864"} {
-			_, theirs := s.conn.Do("BITFIELD_RO", "k", "GET", fieldType, offset)
+			theirs := s.Do("BITFIELD_RO", "k", "GET", fieldType, offset).String()
 			switch _, ours := bitmap.ParseField(fieldType, offset); {
 			case errors.Is(ours, bitmap.ErrFieldType):
-				require.ErrorContains(t, theirs, "Invalid bitfield type")
+				require.Contains(t, theirs, "Invalid bitfield type")
 			case errors.Is(ours, bitmap.ErrOffset):
-				require.ErrorContains(t, theirs, "bit offset")
+				require.Contains(t, theirs, "bit offset")
 			default:
-				require.NoError(t, theirs, "%q %q", fieldType, offset)
+				require.Equal(t, "*[:0]", theirs, "%q %q", fieldType, offset)
 			}
 		}
 	}

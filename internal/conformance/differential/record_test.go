@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,10 +34,9 @@ const (
 func TestTranscriptsAreRedis(t *testing.T) {
 	reference := redisproc.StartForTest(t, redisproc.Redis(), "--locale-collate", "C")
 	for _, pattern := range []string{"*.txt", "recorded/*.txt"} {
-		transcript.Replay(t, filepath.Join(testdata, pattern), func(t *testing.T) *resptest.Client {
-			client := resptest.Dial(t, reference.Addr)
-			client.Do("FLUSHALL")
-			return client
+		transcript.Replay(t, filepath.Join(testdata, pattern), func(t *testing.T) func() net.Conn {
+			resptest.Dial(t, reference.Addr).Must("FLUSHALL")
+			return resptest.Dialer(t, reference.Addr)
 		})
 	}
 }

@@ -10,12 +10,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomodule/redigo/redis"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/geo"
 	"github.com/kermes/kermes/internal/redisproc"
+	"github.com/kermes/kermes/internal/resp"
+	"github.com/kermes/kermes/internal/resptest"
 )
 
 var units = []string{"m", "km", "ft", "mi"}
@@ -23,47 +24,36 @@ var units = []string{"m", "km", "ft", "mi"}
 // pair holds the same members in an index and in Redis's key "g".
 type pair struct {
 	*testing.T
-	conn  redis.Conn
+	redis *resptest.Client
 	index geo.Index[string]
 	rng   *rand.Rand
 }
 
 func newPair(t *testing.T) *pair {
-	conn, err := redis.Dial("tcp", redisproc.StartForTest(t, redisproc.Redis()).Addr)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close() })
-	return &pair{T: t, conn: conn, rng: rand.New(rand.NewPCG(1, 2))}
+	return &pair{T: t, redis: resptest.Dial(t, redisproc.StartForTest(t, redisproc.Redis()).Addr), rng: rand.New(rand.NewPCG(1, 2))}
 }
 
-func (p *pair) do(command string, args ...any) any {
-	reply, err := p.conn.Do(command, args...)
-	require.NoError(p, err, "%s %v", command, args)
-	return reply
-}
-
-func (p *pair) float(reply any) float64 {
-	f, err := redis.Float64(reply, nil)
+func (p *pair) float(reply resp.Reply) float64 {
+	f, err := strconv.ParseFloat(reply.Text, 64)
 	require.NoError(p, err)
 	return f
 }
 
-func (p *pair) point(reply any) geo.Point {
-	return geo.Point{Lon: p.float(reply.([]any)[0]), Lat: p.float(reply.([]any)[1])}
+func (p *pair) point(reply resp.Reply) geo.Point {
+	return geo.Point{Lon: p.float(reply.Items[0]), Lat: p.float(reply.Items[1])}
 }
-
-func text(reply any) string { return string(reply.([]byte)) }
 
 // fill replaces the members by points, named by their indexes.
 func (p *pair) fill(points []geo.Point) {
 	p.index.Clear()
-	p.do("DEL", "g")
-	args := []any{"g"}
+	p.redis.Call("DEL", "g")
+	args := []any{"GEOADD", "g"}
 	for i, point := range points {
 		_, err := p.index.Add(strconv.Itoa(i), point)
 		require.NoError(p, err)
 		args = append(args, point.Lon, point.Lat, i)
 	}
-	p.do("GEOADD", args...)
+	p.redis.Call(args...)
 }
 
 func (p *pair) between(lo, hi float64) float64 { return lo + (hi-lo)*p.rng.Float64() }
@@ -96,9 +86,9 @@ func (p *pair) checkMember(member string) {
 	position, _ := p.index.Position(member)
 	hash, _ := p.index.Geohash(member)
 	score, _ := p.index.ZSet().Score(member)
-	require.Equal(p, p.float(p.do("ZSCORE", "g", member)), score)
-	require.Equal(p, p.point(p.do("GEOPOS", "g", member).([]any)[0]), position, "score %v", score)
-	require.Equal(p, text(p.do("GEOHASH", "g", member).([]any)[0]), hash, "score %v", score)
+	require.Equal(p, p.float(p.redis.Call("ZSCORE", "g", member)), score)
+	require.Equal(p, p.point(p.redis.Call("GEOPOS", "g", member).Items[0]), position, "score %v", score)
+	require.Equal(p, p.redis.Call("GEOHASH", "g", member).Items[0].Text, hash, "score %v", score)
 }
 
 func TestScoresPositionsHashesAndDistances(t *testing.T) {
@@ -121,7 +111,7 @@ func TestScoresPositionsHashesAndDistances(t *testing.T) {
 		unit, err := geo.ParseUnit(name)
 		require.NoError(t, err)
 		d, _ := p.index.Distance(from, to)
-		require.Equal(t, text(p.do("GEODIST", "g", from, to, name)), fmt.Sprintf("%.4f", d.In(unit)), "%v", points[max(i-1, 0):i+1])
+		require.Equal(t, p.redis.Call("GEODIST", "g", from, to, name).Text, fmt.Sprintf("%.4f", d.In(unit)), "%v", points[max(i-1, 0):i+1])
 	}
 }
 
@@ -133,7 +123,7 @@ func TestScoresFromZAdd(t *testing.T) {
 		scores = append(scores, math.Pow(2, p.between(0, 63)))
 	}
 	for i, score := range scores {
-		p.do("ZADD", "g", score, i)
+		p.redis.Call("ZADD", "g", score, i)
 		_, err := p.index.ZSet().Add(strconv.Itoa(i), score)
 		require.NoError(t, err)
 		p.checkMember(strconv.Itoa(i))
@@ -141,10 +131,10 @@ func TestScoresFromZAdd(t *testing.T) {
 }
 
 func (p *pair) redisSearch(center geo.Point, args []any) (results []string) {
-	args = append([]any{"g", "FROMLONLAT", center.Lon, center.Lat, "WITHDIST", "WITHHASH", "WITHCOORD"}, args...)
-	for _, reply := range p.do("GEOSEARCH", args...).([]any) {
-		r := reply.([]any)
-		results = append(results, fmt.Sprint(text(r[0]), " ", text(r[1]), " ", r[2], p.point(r[3])))
+	args = append([]any{"GEOSEARCH", "g", "FROMLONLAT", center.Lon, center.Lat, "WITHDIST", "WITHHASH", "WITHCOORD"}, args...)
+	for _, reply := range p.redis.Call(args...).Items {
+		r := reply.Items
+		results = append(results, fmt.Sprint(r[0].Text, " ", r[1].Text, " ", r[2].Int(), p.point(r[3])))
 	}
 	return results
 }
@@ -225,12 +215,10 @@ func TestStoredDistancesAgreeToTheLastDigits(t *testing.T) {
 				points[i] = p.near(center, reach)
 			}
 			p.fill(points)
-			p.do("GEOSEARCHSTORE", "d", "g", "FROMLONLAT", center.Lon, center.Lat, "BYRADIUS", float64(reach), "m", "STOREDIST")
-			stored, err := redis.Float64Map(p.do("ZRANGE", "d", 0, -1, "WITHSCORES"), nil)
-			require.NoError(t, err)
-			for member, want := range stored {
-				position, _ := p.index.Position(member)
-				got := float64(center.Distance(position))
+			p.redis.Call("GEOSEARCHSTORE", "d", "g", "FROMLONLAT", center.Lon, center.Lat, "BYRADIUS", float64(reach), "m", "STOREDIST")
+			for stored := range slices.Chunk(p.redis.Call("ZRANGE", "d", 0, -1, "WITHSCORES").Items, 2) {
+				position, _ := p.index.Position(stored[0].Text)
+				want, got := p.float(stored[1]), float64(center.Distance(position))
 				require.InEpsilon(t, want, got, 1e-15)
 				if total++; got == want {
 					exact++

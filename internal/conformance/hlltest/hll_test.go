@@ -2,59 +2,51 @@ package hlltest
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/gomodule/redigo/redis"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kermes/kermes/hll"
 	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/internal/registers"
+	"github.com/kermes/kermes/internal/resptest"
 )
 
 const headerSize = 16
 
 type server struct {
-	t    *testing.T
-	conn redis.Conn
+	*resptest.Client
+	t *testing.T
 }
 
 func start(t *testing.T) server {
-	conn, err := redis.Dial("tcp", redisproc.StartForTest(t, redisproc.Redis()).Addr)
-	require.NoError(t, err)
-	t.Cleanup(func() { conn.Close() })
-	return server{t, conn}
-}
-
-func (s server) do(command string, args ...any) any {
-	reply, err := s.conn.Do(command, args...)
-	require.NoError(s.t, err, command)
-	return reply
+	return server{resptest.Dial(t, redisproc.StartForTest(t, redisproc.Redis()).Addr), t}
 }
 
 // add gives n random elements to key and to sketch.
 func (s server) add(rng *rand.Rand, key string, sketch *hll.Sketch, n int) {
-	args, changed := []any{key}, false
+	words, changed := []string{"PFADD", key}, false
 	for range n {
 		element := make([]byte, rng.IntN(40))
 		for i := range element {
 			element[i] = byte(rng.Uint32())
 		}
-		args, changed = append(args, element), sketch.AddBytes(element) || changed
+		words, changed = append(words, string(element)), sketch.AddBytes(element) || changed
 	}
-	require.Equal(s.t, s.do("PFADD", args...) == int64(1), changed)
+	require.Equal(s.t, s.Must(words...).Int() == 1, changed)
 }
 
 // expectSame compares counts, and bytes in both directions.
 func (s server) expectSame(key string, sketch *hll.Sketch) {
 	s.t.Helper()
 	ours := sketch.Bytes()
-	s.do("SET", "copy", ours)
-	require.Equal(s.t, s.do("PFCOUNT", key), int64(sketch.Count()))
-	require.Equal(s.t, s.do("PFCOUNT", "copy"), int64(sketch.Count()))
+	s.Call("SET", "copy", ours)
+	require.Equal(s.t, s.Call("PFCOUNT", key).Int(), int64(sketch.Count()))
+	require.Equal(s.t, s.Call("PFCOUNT", "copy").Int(), int64(sketch.Count()))
 
-	theirs := s.do("GET", key).([]byte)
+	theirs := []byte(s.Must("GET", key).Text)
 	require.Equal(s.t, theirs[:8], ours[:8])
 	loaded, err := hll.FromBytes(theirs)
 	require.NoError(s.t, err)
@@ -79,11 +71,11 @@ func TestTurnsDenseAtTheSameElement(t *testing.T) {
 	s, rng := start(t), rand.New(rand.NewPCG(2, 2))
 	for range 60 {
 		var sketch hll.Sketch
-		s.do("DEL", "k")
+		s.Call("DEL", "k")
 		s.add(rng, "k", &sketch, 1650)
 		for !(*registers.Bank)(&sketch).Dense() {
 			s.add(rng, "k", &sketch, 1)
-			require.EqualValues(t, s.do("STRLEN", "k"), len(sketch.Bytes()))
+			require.EqualValues(t, s.Call("STRLEN", "k").Int(), len(sketch.Bytes()))
 		}
 		s.expectSame("k", &sketch)
 	}
@@ -92,15 +84,15 @@ func TestTurnsDenseAtTheSameElement(t *testing.T) {
 func TestMerges(t *testing.T) {
 	s, rng := start(t), rand.New(rand.NewPCG(3, 3))
 	for range 200 {
-		keys := []any{"a", "b", "c"}
-		s.do("DEL", keys...)
+		keys := []string{"a", "b", "c"}
+		s.Call("DEL", keys)
 		var sketches []*hll.Sketch
 		for i, key := range keys {
 			sketches = append(sketches, new(hll.Sketch))
-			s.add(rng, key.(string), sketches[i], 1+rng.IntN(1<<(4+rng.IntN(9))))
+			s.add(rng, key, sketches[i], 1+rng.IntN(1<<(4+rng.IntN(9))))
 		}
-		require.Equal(t, s.do("PFCOUNT", keys...), int64(hll.CountUnion(sketches...)))
-		s.do("PFMERGE", keys...)
+		require.Equal(t, s.Call("PFCOUNT", keys).Int(), int64(hll.CountUnion(sketches...)))
+		s.Call("PFMERGE", keys)
 		sketches[0].Merge(sketches[1:]...)
 		s.expectSame("a", sketches[0])
 	}
@@ -117,7 +109,7 @@ func TestHighRegisters(t *testing.T) {
 		for index := range uint16(registers.Count - rng.IntN(2)*rng.IntN(50)) {
 			bank.Set(index, byte(min(floor+rng.IntN(spread), registers.MaxValue)))
 		}
-		s.do("SET", "k", sketch.Bytes())
+		s.Call("SET", "k", sketch.Bytes())
 		s.expectSame("k", &sketch)
 	}
 }
@@ -126,7 +118,7 @@ func TestDamagedStrings(t *testing.T) {
 	s, rng := start(t), rand.New(rand.NewPCG(5, 5))
 	for range 2000 {
 		var sketch hll.Sketch
-		s.do("DEL", "k")
+		s.Call("DEL", "k")
 		s.add(rng, "k", &sketch, 1+rng.IntN(10))
 		data := sketch.Bytes()
 		switch at := rng.IntN(len(data)); rng.IntN(3) {
@@ -137,15 +129,15 @@ func TestDamagedStrings(t *testing.T) {
 		default:
 			data[at] ^= 1 << rng.IntN(8)
 		}
-		s.do("SET", "k", data)
-		count, theirs := s.conn.Do("PFCOUNT", "k", "missing") // two keys bypass the cached count
+		s.Call("SET", "k", data)
+		theirs := s.Do("PFCOUNT", "k", "missing") // two keys bypass the cached count
 		switch loaded, ours := hll.FromBytes(data); {
 		case errors.Is(ours, hll.ErrNotSketch):
-			require.ErrorContains(t, theirs, "WRONGTYPE")
+			require.Contains(t, theirs.Text, "WRONGTYPE")
 		case errors.Is(ours, hll.ErrCorrupt):
-			require.ErrorContains(t, theirs, "INVALIDOBJ")
+			require.Contains(t, theirs.Text, "INVALIDOBJ")
 		default:
-			require.Equal(t, count, int64(loaded.Count()), "%q", data)
+			require.Equal(t, theirs.String(), fmt.Sprintf(":%d", loaded.Count()), "%q", data)
 		}
 	}
 }

@@ -23,10 +23,10 @@ func fill(n node, seed uint64, upTo level, keys int) {
 	f := filler{n, rand.New(rand.NewPCG(seed, 0)), upTo, 700}
 	kinds := []func(string){f.str, f.bitmap, f.hll, f.list, f.set, f.zset, f.hash, f.stream, f.stream}
 	for i := range keys {
-		f.must("SELECT", databases[f.IntN(len(databases))])
+		f.Must("SELECT", databases[f.IntN(len(databases))])
 		key := strconv.Itoa(i) + []string{"", ":" + f.short()}[f.IntN(2)]
 		if kinds[i%len(kinds)](key); f.IntN(3) == 0 {
-			f.must("PEXPIREAT", key, f.deadline())
+			f.Must("PEXPIREAT", key, f.deadline())
 		}
 	}
 }
@@ -72,12 +72,12 @@ func (f filler) add(command, key string, group ...func() string) []string {
 			words = append(words, next())
 		}
 	}
-	f.must(words...)
+	f.Must(words...)
 	return words[2:]
 }
 
-func (f filler) str(key string)    { f.must("SET", key, f.any()) }
-func (f filler) bitmap(key string) { f.must("SETBIT", key, strconv.Itoa(f.IntN(1<<18)), "1") }
+func (f filler) str(key string)    { f.Must("SET", key, f.any()) }
+func (f filler) bitmap(key string) { f.Must("SETBIT", key, strconv.Itoa(f.IntN(1<<18)), "1") }
 func (f filler) hll(key string)    { f.add("PFADD", key, f.integer) }
 func (f filler) list(key string)   { f.add("RPUSH", key, f.elements()) }
 func (f filler) set(key string)    { f.add("SADD", key, f.elements()) }
@@ -91,7 +91,7 @@ func (f filler) score() string {
 func (f filler) hash(key string) {
 	pairs := f.add("HSET", key, f.elements(), f.elements())
 	for i := f.IntN(4); i > 0 && f.level >= fieldDeadlines; i-- {
-		f.must("HPEXPIREAT", key, f.deadline(), "FIELDS", "1", pairs[f.IntN(len(pairs))&^1])
+		f.Must("HPEXPIREAT", key, f.deadline(), "FIELDS", "1", pairs[f.IntN(len(pairs))&^1])
 	}
 }
 
@@ -105,31 +105,31 @@ func (f filler) stream(key string) {
 		for f.IntN(4) == 0 {
 			words = append(words, f.short(), value())
 		}
-		ids = append(ids, f.must(words...).Text)
+		ids = append(ids, f.Must(words...).Text)
 	}
 	for i := range f.IntN(3) {
 		group := strconv.Itoa(i) + f.short()
-		f.must("XGROUP", "CREATE", key, group, []string{"0", "0", "$", some()}[f.IntN(4)])
-		f.must("XGROUP", "CREATECONSUMER", key, group, "idle")
+		f.Must("XGROUP", "CREATE", key, group, []string{"0", "0", "$", some()}[f.IntN(4)])
+		f.Must("XGROUP", "CREATECONSUMER", key, group, "idle")
 		for range f.IntN(4) {
-			f.must("XREADGROUP", "GROUP", group, "c"+f.short(), "COUNT", strconv.Itoa(f.size()), "STREAMS", key, ">")
-			f.must("XACK", key, group, some())
-			f.must("XCLAIM", key, group, "thief", "0", some(), "TIME", strconv.Itoa(1+f.IntN(1e9)), "RETRYCOUNT", strconv.Itoa(f.IntN(1e5)))
+			f.Must("XREADGROUP", "GROUP", group, "c"+f.short(), "COUNT", strconv.Itoa(f.size()), "STREAMS", key, ">")
+			f.Must("XACK", key, group, some())
+			f.Must("XCLAIM", key, group, "thief", "0", some(), "TIME", strconv.Itoa(1+f.IntN(1e9)), "RETRYCOUNT", strconv.Itoa(f.IntN(1e5)))
 			if f.level >= everything {
-				f.must("XNACK", key, group, []string{"SILENT", "FAIL", "FATAL"}[f.IntN(3)], "IDS", "2", some(), some())
+				f.Must("XNACK", key, group, []string{"SILENT", "FAIL", "FATAL"}[f.IntN(3)], "IDS", "2", some(), some())
 			}
 		}
 	}
 	for range f.IntN(4) {
-		f.must("XDEL", key, some())
+		f.Must("XDEL", key, some())
 	}
 	if f.IntN(3) == 0 {
-		f.must("XTRIM", key, "MAXLEN", strconv.Itoa(f.IntN(2)*f.size()))
+		f.Must("XTRIM", key, "MAXLEN", strconv.Itoa(f.IntN(2)*f.size()))
 	}
 	if f.level >= everything && f.IntN(2) == 0 {
-		f.must("XCFGSET", key, "IDMP-DURATION", "5000", "IDMP-MAXSIZE", "3")
+		f.Must("XCFGSET", key, "IDMP-DURATION", "5000", "IDMP-MAXSIZE", "3")
 		for range f.IntN(12) {
-			f.must("XADD", key, "IDMP", "p"+strconv.Itoa(f.IntN(2)), "k"+strconv.Itoa(f.IntN(6)), "*", "field", value())
+			f.Must("XADD", key, "IDMP", "p"+strconv.Itoa(f.IntN(2)), "k"+strconv.Itoa(f.IntN(6)), "*", "field", value())
 		}
 	}
 }

@@ -43,8 +43,8 @@ func eachProduct(t *testing.T, test func(*testing.T, product)) {
 func TestThereAndBack(t *testing.T) {
 	eachProduct(t, func(t *testing.T, p product) {
 		source := p.start(t, nil)
-		source.must("CONFIG", "SET", "maxmemory-policy", []string{"allkeys-lru", "allkeys-lfu"}[p.level%2]) // each has its records
-		source.must("DEBUG", "QUICKLIST-PACKED-THRESHOLD", "10000")
+		source.Must("CONFIG", "SET", "maxmemory-policy", []string{"allkeys-lru", "allkeys-lfu"}[p.level%2]) // each has its records
+		source.Must("DEBUG", "QUICKLIST-PACKED-THRESHOLD", "10000")
 		fill(source, *seed, p.level, keys)
 		want := source.describe(p.level)
 		db, ours := imported(t, source.save())
@@ -84,9 +84,9 @@ func TestOurOwnDataLoads(t *testing.T) {
 func TestPayloads(t *testing.T) {
 	carry := func(from, to node) {
 		for db, key := range from.keys {
-			to.must("SELECT", db)
-			deadline := strings.Replace(from.must("PEXPIRETIME", key).Text, "-1", "0", 1)
-			to.must("RESTORE", key, deadline, from.must("DUMP", key).Text, "ABSTTL")
+			to.Must("SELECT", db)
+			deadline := strings.Replace(from.Must("PEXPIRETIME", key).Text, "-1", "0", 1)
+			to.Must("RESTORE", key, deadline, from.Must("DUMP", key).Text, "ABSTTL")
 		}
 	}
 	eachProduct(t, func(t *testing.T, p product) {
@@ -104,11 +104,11 @@ func TestPayloads(t *testing.T) {
 func TestReleasedEntriesCanStillBeClaimed(t *testing.T) {
 	db, ours := serve(t)
 	for _, command := range []string{"XADD s 1-1 f v", "XGROUP CREATE s g 0", "XREADGROUP GROUP g c STREAMS s >", "XNACK s g FAIL IDS 1 1-1"} {
-		ours.must(strings.Fields(command)...)
+		ours.Must(strings.Fields(command)...)
 	}
 	dump := exported(t, db, rdb.ExportOptions{Accept: rdb.ReleasedEntries})
 	eachProduct(t, func(t *testing.T, p product) {
-		claimed := p.start(t, dump).must("XAUTOCLAIM", "s", "g", "other", "3600000", "0", "JUSTID")
+		claimed := p.start(t, dump).Must("XAUTOCLAIM", "s", "g", "other", "3600000", "0", "JUSTID")
 		require.Equal(t, `*["1-1"]`, claimed.Items[1].String())
 	})
 }
@@ -117,7 +117,7 @@ func TestDisputedLengths(t *testing.T) {
 	eachProduct(t, func(t *testing.T, p product) {
 		source := p.start(t, nil)
 		for _, length := range []int{16377, 16378, 16379, 2097146} {
-			source.must("XADD", "s", "*", "field", strings.Repeat("x", length))
+			source.Must("XADD", "s", "*", "field", strings.Repeat("x", length))
 		}
 		db, _ := imported(t, source.save())
 		require.ErrorIs(t, rdb.Export(t.Context(), db, new(bytes.Buffer), nil), rdb.ErrLoss)
@@ -149,17 +149,17 @@ func TestSamples(t *testing.T) {
 	}
 	eachProduct(t, func(t *testing.T, p product) {
 		source := p.start(t, nil)
-		source.must("FUNCTION", "LOAD", library)
+		source.Must("FUNCTION", "LOAD", library)
 		for _, group := range commands[:p.level+1] {
 			for _, command := range group {
-				source.must(strings.Fields(command)...)
+				source.Must(strings.Fields(command)...)
 			}
 		}
 		dump := source.save()
 		db, ours := imported(t, dump)
 		requireSame(t, source.describe(p.level), ours.describe(p.level))
 		back := p.start(t, exported(t, db, rdb.ExportOptions{Target: p.target}))
-		require.EqualValues(t, 42, back.must("FCALL", "answer", "0").Int())
+		require.EqualValues(t, 42, back.Must("FCALL", "answer", "0").Int())
 		if *update {
 			require.NoError(t, os.WriteFile("../../../keyspace/rdb/testdata/"+p.name+".rdb", dump, 0o644))
 		}
@@ -168,16 +168,16 @@ func TestSamples(t *testing.T) {
 
 func TestForeignTypes(t *testing.T) {
 	source := redis88.start(t, nil)
-	source.must("ARSET", "array", "100000", "5", "1.5", "short", strings.Repeat("long", 20))
-	source.must("ARINSERT", "array", "x")
-	source.must("VADD", "vectors", "VALUES", "2", "1", "2", "element")
-	source.must("SET", "text", "kept")
+	source.Must("ARSET", "array", "100000", "5", "1.5", "short", strings.Repeat("long", 20))
+	source.Must("ARINSERT", "array", "x")
+	source.Must("VADD", "vectors", "VALUES", "2", "1", "2", "element")
+	source.Must("SET", "text", "kept")
 	dump := source.save()
 	db, ours := serve(t)
 	report, err := rdb.Import(t.Context(), db, bytes.NewReader(dump), &rdb.ImportOptions{SkipUnsupported: true})
 	require.NoError(t, err)
 	require.ElementsMatch(t, []rdb.Skipped{{Key: "array", Type: "array"}, {Key: "vectors", Type: "vectorset"}}, report.Skipped)
-	require.Equal(t, "kept", ours.must("GET", "text").Text)
+	require.Equal(t, "kept", ours.Must("GET", "text").Text)
 	if *update {
 		require.NoError(t, os.WriteFile("../../../keyspace/rdb/testdata/foreign.rdb", dump, 0o644))
 	}

@@ -2,7 +2,6 @@ package rdbtest
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,16 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kermes/kermes/internal/conformance/loopback"
 	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/internal/resptest"
 	"github.com/kermes/kermes/internal/transcript"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/rdb"
-	"github.com/kermes/kermes/keyspace/server"
 )
 
 // level is how much a server, or a format, can hold.
@@ -69,27 +67,12 @@ func (p product) start(t *testing.T, dump []byte) node {
 }
 
 func serve(t *testing.T) (*keyspace.DB, node) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
 	db := keyspace.New(nil)
-	srv := server.New(db, nil)
-	go func() { _ = srv.Serve(listener) }()
-	t.Cleanup(func() {
-		assert.NoError(t, srv.Close())
-		assert.NoError(t, db.Close())
-	})
-	return db, node{Client: resptest.Dial(t, listener.Addr().String()), t: t}
-}
-
-func (n node) must(words ...string) resp.Reply {
-	n.t.Helper()
-	reply := n.Do(words...)
-	require.NotEqual(n.t, resp.Kind('-'), reply.Kind, "%.80q: %s", words, reply.Text)
-	return reply
+	return db, node{Client: resptest.Dial(t, loopback.Serve(t, db)), t: t}
 }
 
 func (n node) save() []byte {
-	n.must("SAVE")
+	n.Must("SAVE")
 	dump, err := os.ReadFile(filepath.Join(n.dir, "dump.rdb"))
 	require.NoError(n.t, err)
 	return dump
@@ -98,8 +81,8 @@ func (n node) save() []byte {
 // keys selects each database in turn, and yields its number and keys.
 func (n node) keys(yield func(db, key string) bool) {
 	for _, db := range databases {
-		n.must("SELECT", db)
-		for _, key := range n.must("KEYS", "*").Items {
+		n.Must("SELECT", db)
+		for _, key := range n.Must("KEYS", "*").Items {
 			if !yield(db, key.Text) {
 				return
 			}
@@ -111,21 +94,21 @@ func (n node) keys(yield func(db, key string) bool) {
 func (n node) describe(upTo level) map[string]string {
 	all := map[string]string{}
 	for db, key := range n.keys {
-		all[db+" "+key] = n.must("PEXPIRETIME", key).String() + " " + n.value(key, upTo)
+		all[db+" "+key] = n.Must("PEXPIRETIME", key).String() + " " + n.value(key, upTo)
 	}
 	return all
 }
 
 func (n node) value(key string, upTo level) string {
-	switch kind := n.must("TYPE", key).Text; kind {
+	switch kind := n.Must("TYPE", key).Text; kind {
 	case "string":
-		return n.must("GET", key).String()
+		return n.Must("GET", key).String()
 	case "list":
-		return kind + n.must("LRANGE", key, "0", "-1").String()
+		return kind + n.Must("LRANGE", key, "0", "-1").String()
 	case "set":
-		return kind + transcript.Sort(n.must("SMEMBERS", key), 1).String()
+		return kind + transcript.Sort(n.Must("SMEMBERS", key), 1).String()
 	case "zset":
-		ranked := n.must("ZRANGE", key, "0", "-1", "WITHSCORES")
+		ranked := n.Must("ZRANGE", key, "0", "-1", "WITHSCORES")
 		for i := 1; i < len(ranked.Items); i += 2 { // versions spell them differently
 			score, err := strconv.ParseFloat(ranked.Items[i].Text, 64)
 			require.NoError(n.t, err)
@@ -133,7 +116,7 @@ func (n node) value(key string, upTo level) string {
 		}
 		return kind + ranked.String()
 	case "hash":
-		pairs := transcript.Sort(n.must("HGETALL", key), 2)
+		pairs := transcript.Sort(n.Must("HGETALL", key), 2)
 		if upTo < fieldDeadlines {
 			return kind + pairs.String()
 		}
@@ -141,9 +124,9 @@ func (n node) value(key string, upTo level) string {
 		for pair := range slices.Chunk(pairs.Items, 2) {
 			words = append(words, pair[0].Text)
 		}
-		return kind + pairs.String() + n.must(words...).String()
+		return kind + pairs.String() + n.Must(words...).String()
 	}
-	return streamInfo(n.must("XINFO", "STREAM", key, "FULL", "COUNT", "0"), upTo)
+	return streamInfo(n.Must("XINFO", "STREAM", key, "FULL", "COUNT", "0"), upTo)
 }
 
 // streamInfo spells the fields of a stream, group or consumer.

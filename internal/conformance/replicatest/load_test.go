@@ -204,7 +204,7 @@ func (l *load) run(n node, count int) {
 	for range count {
 		switch roll := l.IntN(2000); {
 		case roll < 60:
-			n.must("MULTI")
+			n.Must("MULTI")
 			for range 4 {
 				n.Do(l.next()...)
 			}
@@ -217,13 +217,13 @@ func (l *load) run(n node, count int) {
 				n.Do("RESTORE", l.fill(kind), l.fill("ttl"), payload.Text, "REPLACE")
 			}
 		case roll < 104:
-			n.must("FUNCTION", "LOAD", "REPLACE", "#!lua name=lib\nredis.register_function('f"+l.fill("n")+"', function() return 1 end)")
+			n.Must("FUNCTION", "LOAD", "REPLACE", "#!lua name=lib\nredis.register_function('f"+l.fill("n")+"', function() return 1 end)")
 		case roll < 106:
 			n.Do("FUNCTION", "DELETE", "lib")
 		case roll < 108:
 			n.Do("SWAPDB", l.fill("db"), l.fill("db"))
 		case roll < 109:
-			n.must("FLUSHDB")
+			n.Must("FLUSHDB")
 		default:
 			words := l.next()
 			if reply := n.Do(words...); words[0] == "XADD" && reply.Kind == resp.KindBulk && !reply.Null {

@@ -14,16 +14,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kermes/kermes/internal/conformance/loopback"
 	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/internal/resptest"
 	"github.com/kermes/kermes/internal/transcript"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/replica"
-	"github.com/kermes/kermes/keyspace/server"
 )
 
 // patience is how long a wait may take before the test fails instead of hanging.
@@ -44,13 +43,6 @@ func eachProgram(t *testing.T, test func(t *testing.T, program string)) {
 type node struct {
 	*resptest.Client
 	t *testing.T
-}
-
-func (n node) must(words ...string) resp.Reply {
-	n.t.Helper()
-	reply := n.Do(words...)
-	require.NotEqual(n.t, resp.KindError, reply.Kind, "%.80q: %s", words, reply.Text)
-	return reply
 }
 
 // primary is a real server.
@@ -81,12 +73,7 @@ func follow(t *testing.T, db *keyspace.DB, addr string, options *replica.Options
 
 // serve connects to a server over db, and closes both as the test ends.
 func serve(t *testing.T, db *keyspace.DB) node {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	srv := server.New(db, nil)
-	go func() { _ = srv.Serve(listener) }() // it ends with Close
-	t.Cleanup(func() { assert.NoError(t, errors.Join(srv.Close(), db.Close())) })
-	return node{resptest.Dial(t, listener.Addr().String()), t}
+	return node{resptest.Dial(t, loopback.Serve(t, db)), t}
 }
 
 // cable dials wherever the primary now is. While it is frayed, each connection ends after a
@@ -154,17 +141,17 @@ func requireEqual(t *testing.T, p node, f follower) {
 
 // describe returns all that the server shows of its keys and functions.
 func (n node) describe() map[string]string {
-	all := map[string]string{"functions": n.must("FUNCTION", "LIST", "WITHCODE").String()}
+	all := map[string]string{"functions": n.Must("FUNCTION", "LIST", "WITHCODE").String()}
 	for _, db := range []string{"15", "1", "0"} {
 		if n.Do("SELECT", db).Kind == resp.KindError { // in a cluster
 			continue
 		}
-		if size := n.must("DBSIZE"); size.Int() > 0 {
+		if size := n.Must("DBSIZE"); size.Int() > 0 {
 			all[db] = size.String()
 		}
-		for _, key := range n.must("KEYS", "*").Items {
+		for _, key := range n.Must("KEYS", "*").Items {
 			if value := n.value(key.Text); value != "" {
-				all[db+" "+key.Text] = n.must("PEXPIRETIME", key.Text).String() + " " + value
+				all[db+" "+key.Text] = n.Must("PEXPIRETIME", key.Text).String() + " " + value
 			}
 		}
 	}
@@ -173,30 +160,30 @@ func (n node) describe() map[string]string {
 
 // value is empty for a hash of which only expired fields are left.
 func (n node) value(key string) string {
-	switch kind := n.must("TYPE", key).Text; kind {
+	switch kind := n.Must("TYPE", key).Text; kind {
 	case "string":
-		if text := n.must("GET", key); !strings.HasPrefix(text.Text, "HYLL") {
+		if text := n.Must("GET", key); !strings.HasPrefix(text.Text, "HYLL") {
 			return text.String()
 		}
-		return "hll" + n.must("PFCOUNT", key).String() // its bytes hold a cached count
+		return "hll" + n.Must("PFCOUNT", key).String() // its bytes hold a cached count
 	case "list":
-		return kind + n.must("LRANGE", key, "0", "-1").String()
+		return kind + n.Must("LRANGE", key, "0", "-1").String()
 	case "set":
-		return kind + transcript.Sort(n.must("SMEMBERS", key), 1).String()
+		return kind + transcript.Sort(n.Must("SMEMBERS", key), 1).String()
 	case "zset":
 		text := kind
-		for pair := range slices.Chunk(n.must("ZRANGE", key, "0", "-1", "WITHSCORES").Items, 2) {
+		for pair := range slices.Chunk(n.Must("ZRANGE", key, "0", "-1", "WITHSCORES").Items, 2) {
 			score, err := strconv.ParseFloat(pair[1].Text, 64) // the servers spell them differently
 			require.NoError(n.t, err)
 			text += fmt.Sprint(" ", pair[0], score)
 		}
 		return text
 	case "stream":
-		return streamInfo(n.must("XINFO", "STREAM", key, "FULL", "COUNT", "0"))
+		return streamInfo(n.Must("XINFO", "STREAM", key, "FULL", "COUNT", "0"))
 	}
 	text := ""
-	for pair := range slices.Chunk(transcript.Sort(n.must("HGETALL", key), 2).Items, 2) {
-		text += fmt.Sprint(pair, n.must("HPEXPIRETIME", key, "FIELDS", "1", pair[0].Text))
+	for pair := range slices.Chunk(transcript.Sort(n.Must("HGETALL", key), 2).Items, 2) {
+		text += fmt.Sprint(pair, n.Must("HPEXPIRETIME", key, "FIELDS", "1", pair[0].Text))
 	}
 	return text
 }

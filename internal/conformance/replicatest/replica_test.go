@@ -46,7 +46,7 @@ func TestRandomWritesCutsAndRestarts(t *testing.T) {
 				args := []string{"--dir", t.TempDir(), "--repl-diskless-sync", diskless, "--requirepass", "sesame"}
 				startPrimary := func() primary {
 					p := start(t, program, args...)
-					p.must("AUTH", "sesame")
+					p.Must("AUTH", "sesame")
 					return p
 				}
 				p, writes := startPrimary(), newLoad(*seed+uint64(i), "")
@@ -111,19 +111,19 @@ func TestFollowingAReplica(t *testing.T) {
 		p := start(t, program)
 		host, port, _ := net.SplitHostPort(p.Addr)
 		middle := start(t, program, "--replicaof", host, port)
-		require.Eventually(t, func() bool { return middle.must("ROLE").Items[3].Text == "connected" }, patience, time.Millisecond)
-		p.must("SELECT", "1")
-		p.must("SET", "before", "1")
-		p.must("WAIT", "1", "0")
+		require.Eventually(t, func() bool { return middle.Must("ROLE").Items[3].Text == "connected" }, patience, time.Millisecond)
+		p.Must("SELECT", "1")
+		p.Must("SET", "before", "1")
+		p.Must("WAIT", "1", "0")
 		f := follow(t, keyspace.New(nil), middle.Addr, nil)
-		p.must("SET", "after", "2") // with no SELECT before it
-		position, err := replica.ParsePosition(p.must("INFO", "replication").Text)
+		p.Must("SET", "after", "2") // with no SELECT before it
+		position, err := replica.ParsePosition(p.Must("INFO", "replication").Text)
 		require.NoError(t, err)
 		require.NoError(t, f.WaitFor(patiently(t), position))
 		requireEqual(t, p.node, f)
 
-		middle.must("REPLICAOF", "NO", "ONE")
-		middle.must("SET", "promoted", "3")
+		middle.Must("REPLICAOF", "NO", "ONE")
+		middle.Must("SET", "promoted", "3")
 		requireEqual(t, middle.node, f)
 		assert.Equal(t, 1, f.Status().FullSyncs)
 	})
@@ -132,8 +132,8 @@ func TestFollowingAReplica(t *testing.T) {
 func TestPasswords(t *testing.T) {
 	eachProgram(t, func(t *testing.T, program string) {
 		p := start(t, program)
-		p.must("ACL", "SETUSER", "copy", "on", ">secret", "+psync", "+replconf", "+info")
-		p.must("CONFIG", "SET", "requirepass", "sesame")
+		p.Must("ACL", "SETUSER", "copy", "on", ">secret", "+psync", "+replconf", "+info")
+		p.Must("CONFIG", "SET", "requirepass", "sesame")
 		db := keyspace.New(nil)
 		for reply, options := range map[string]*replica.Options{"NOAUTH": nil, "WRONGPASS": {Password: "wrong"}} {
 			_, err := replica.Follow(patiently(t), db, p.Addr, options)
@@ -141,8 +141,8 @@ func TestPasswords(t *testing.T) {
 			require.ErrorContains(t, err, reply)
 		}
 		f := follow(t, db, p.Addr, &replica.Options{Username: "copy", Password: "secret"})
-		p.must("SET", "k", "v")
-		assert.EqualValues(t, 1, p.must("WAIT", "1", "20000").Int())
+		p.Must("SET", "k", "v")
+		assert.EqualValues(t, 1, p.Must("WAIT", "1", "20000").Int())
 		requireEqual(t, p.node, f)
 		_, err := f.Lag(patiently(t))
 		assert.NoError(t, err)
@@ -153,22 +153,22 @@ func TestProducersKeysCarryOver(t *testing.T) {
 	p := start(t, redisproc.Redis())
 	f := follow(t, keyspace.New(nil), p.Addr, nil)
 	keyed, automatic := strings.Fields("XADD s IDMP p k * f v"), strings.Fields("XADD s IDMPAUTO q * f w")
-	ids := []resp.Reply{p.must(keyed...), p.must(automatic...), p.must(keyed...), p.must(automatic...)}
+	ids := []resp.Reply{p.Must(keyed...), p.Must(automatic...), p.Must(keyed...), p.Must(automatic...)}
 	requireEqual(t, p.node, f)
 	require.NoError(t, f.Stop())
-	assert.Equal(t, ids[:2], []resp.Reply{f.must(keyed...), f.must(automatic...)})
+	assert.Equal(t, ids[:2], []resp.Reply{f.Must(keyed...), f.Must(automatic...)})
 }
 
 func TestForeignTypeStopsTheFollower(t *testing.T) {
 	p := start(t, redisproc.Redis())
 	f := follow(t, keyspace.New(nil), p.Addr, nil)
 	for _, command := range []string{"MULTI", "SET half 1", "ARSET array 0 x", "EXEC"} {
-		p.must(strings.Fields(command)...)
+		p.Must(strings.Fields(command)...)
 	}
 	err := f.CatchUp(patiently(t))
 	require.ErrorIs(t, err, replica.ErrCannotApply)
 	assert.ErrorContains(t, err, "ARSET")
-	assert.True(t, f.must("GET", "half").Null)
+	assert.True(t, f.Must("GET", "half").Null)
 
 	_, err = replica.Follow(patiently(t), keyspace.New(nil), p.Addr, nil)
 	require.ErrorIs(t, err, rdb.ErrUnsupported)
@@ -180,7 +180,7 @@ func TestTrimThatRedisMisstatesIsNoSilentDrift(t *testing.T) {
 	p := start(t, redisproc.Redis())
 	f := follow(t, keyspace.New(nil), p.Addr, nil)
 	for _, command := range []string{"XADD s 1-1 f v", "XADD s 2-1 f v", "XTRIM s DELREF MINID ~ 2"} {
-		p.must(strings.Fields(command)...)
+		p.Must(strings.Fields(command)...)
 	}
 	if err := f.CatchUp(patiently(t)); err != nil {
 		require.ErrorIs(t, err, replica.ErrCannotApply)
@@ -201,16 +201,16 @@ func startCluster(t *testing.T, program string) (primaries []primary) {
 	for i, slots := range [][2]string{{"0", "5460"}, {"5461", "10922"}, {"10923", "16383"}} {
 		bus := freePort(t)
 		p := start(t, program, "--cluster-enabled", "yes", "--cluster-port", bus)
-		p.must("CLUSTER", "SET-CONFIG-EPOCH", strconv.Itoa(i+1))
-		p.must("CLUSTER", "ADDSLOTSRANGE", slots[0], slots[1])
+		p.Must("CLUSTER", "SET-CONFIG-EPOCH", strconv.Itoa(i+1))
+		p.Must("CLUSTER", "ADDSLOTSRANGE", slots[0], slots[1])
 		host, port, _ := net.SplitHostPort(p.Addr)
 		for _, other := range primaries {
-			other.must("CLUSTER", "MEET", host, port, bus)
+			other.Must("CLUSTER", "MEET", host, port, bus)
 		}
 		primaries = append(primaries, p)
 	}
 	for _, p := range primaries {
-		require.Eventually(t, func() bool { return strings.Contains(p.must("CLUSTER", "INFO").Text, "cluster_state:ok") }, patience, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return strings.Contains(p.Must("CLUSTER", "INFO").Text, "cluster_state:ok") }, patience, 20*time.Millisecond)
 	}
 	return primaries
 }
@@ -238,17 +238,17 @@ func TestCluster(t *testing.T) {
 
 		// A slot moves, with its keys.
 		from, to := primaries[0], primaries[1]
-		slot, toID := from.must("CLUSTER", "KEYSLOT", "{b}").Text, to.must("CLUSTER", "MYID").Text
-		to.must("CLUSTER", "SETSLOT", slot, "IMPORTING", from.must("CLUSTER", "MYID").Text)
-		from.must("CLUSTER", "SETSLOT", slot, "MIGRATING", toID)
+		slot, toID := from.Must("CLUSTER", "KEYSLOT", "{b}").Text, to.Must("CLUSTER", "MYID").Text
+		to.Must("CLUSTER", "SETSLOT", slot, "IMPORTING", from.Must("CLUSTER", "MYID").Text)
+		from.Must("CLUSTER", "SETSLOT", slot, "MIGRATING", toID)
 		host, port, _ := net.SplitHostPort(to.Addr)
-		keys := from.must("CLUSTER", "GETKEYSINSLOT", slot, "1000").Items
+		keys := from.Must("CLUSTER", "GETKEYSINSLOT", slot, "1000").Items
 		require.NotEmpty(t, keys)
 		for _, key := range keys {
-			from.must("MIGRATE", host, port, key.Text, "0", "20000")
+			from.Must("MIGRATE", host, port, key.Text, "0", "20000")
 		}
-		to.must("CLUSTER", "SETSLOT", slot, "NODE", toID)
-		from.must("CLUSTER", "SETSLOT", slot, "NODE", toID)
+		to.Must("CLUSTER", "SETSLOT", slot, "NODE", toID)
+		from.Must("CLUSTER", "SETSLOT", slot, "NODE", toID)
 		writeAndCompare("{f}", "{b}", "{a}")
 		for _, f := range followers {
 			assert.Equal(t, 1, f.Status().FullSyncs)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/internal/resptest"
+	"github.com/kermes/kermes/internal/transcript"
 	"github.com/kermes/kermes/keyspace/redistest"
 )
 
@@ -68,6 +69,7 @@ func TestCasesAsFunctions(t *testing.T) {
 
 // The Lua package's own tests play this against kermes.
 func TestCommandsAreRedis(t *testing.T) {
-	addr := redisproc.StartForTest(t, redisproc.Redis()).Addr
-	resptest.Play(t, "../../../keyspace/internal/lua/testdata/commands.txt", func() net.Conn { return resptest.Dial(t, addr).Conn })
+	transcript.Replay(t, "../../../keyspace/internal/lua/testdata/commands.txt", func(t *testing.T) func() net.Conn {
+		return resptest.Dialer(t, redisproc.StartForTest(t, redisproc.Redis()).Addr)
+	})
 }

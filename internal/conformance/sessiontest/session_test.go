@@ -2,7 +2,6 @@ package sessiontest
 
 import (
 	"net"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,44 +9,30 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kermes/kermes/internal/conformance/loopback"
 	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/internal/resptest"
+	"github.com/kermes/kermes/internal/transcript"
 	"github.com/kermes/kermes/keyspace"
-	"github.com/kermes/kermes/keyspace/server"
 )
 
 func startRedis(t *testing.T) (addr string) { return redisproc.StartForTest(t, redisproc.Redis()).Addr }
 
-func startKermes(t *testing.T) (addr string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	db := keyspace.New(nil)
-	srv := server.New(db, nil)
-	go func() { _ = srv.Serve(listener) }()
-	t.Cleanup(func() {
-		assert.NoError(t, srv.Close())
-		assert.NoError(t, db.Close())
-	})
-	return listener.Addr().String()
-}
+func startKermes(t *testing.T) (addr string) { return loopback.Serve(t, keyspace.New(nil)) }
 
 func both(t *testing.T) (redis, kermes *resptest.Client) {
 	return resptest.Dial(t, startRedis(t)), resptest.Dial(t, startKermes(t))
 }
 
-// The server's own tests play these scripts in memory.
-func TestScripts(t *testing.T) {
-	paths, err := filepath.Glob("../../../keyspace/server/testdata/sessions/*.txt")
-	require.NoError(t, err)
-	require.NotEmpty(t, paths)
+// The server's own tests play these in memory.
+func TestSessions(t *testing.T) {
 	for name, start := range map[string]func(*testing.T) string{"redis": startRedis, "kermes": startKermes} {
-		for _, path := range paths {
-			t.Run(name+"/"+filepath.Base(path), func(t *testing.T) {
-				addr := start(t)
-				resptest.Play(t, path, func() net.Conn { return resptest.Dial(t, addr).Conn })
+		t.Run(name, func(t *testing.T) {
+			transcript.Replay(t, "../../../keyspace/server/testdata/sessions/*.txt", func(t *testing.T) func() net.Conn {
+				return resptest.Dialer(t, start(t))
 			})
-		}
+		})
 	}
 }
 
@@ -104,7 +89,7 @@ func TestMovableKeys(t *testing.T) {
 
 func TestNoCommandIsMissing(t *testing.T) {
 	groups := strings.Fields("string bitmap list hash set sorted-set hyperloglog geo stream generic transactions pubsub connection")
-	leftOut := []string{"migrate", "pfdebug", "pfselftest", "dump", "restore"}
+	leftOut := []string{"migrate", "pfdebug", "pfselftest"}
 	redis, kermes := both(t)
 	ours := names(kermes)
 	assert.Empty(t, slices.DeleteFunc(names(redis), func(name string) bool {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
-	"github.com/kermes/kermes/internal/resptest"
+	"github.com/kermes/kermes/internal/transcript"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/internal/lua"
 )
@@ -35,8 +35,10 @@ func (c client) awaitBusy(words ...string) {
 
 // The conformance module plays the same script against Redis.
 func TestCommands(t *testing.T) {
-	r := serve(t, keyspace.New(nil))
-	resptest.Play(t, "testdata/commands.txt", func() net.Conn { return r.connect().Conn })
+	transcript.Replay(t, "testdata/commands.txt", func(t *testing.T) func() net.Conn {
+		r := serve(t, keyspace.New(nil))
+		return func() net.Conn { return r.connect().Conn }
+	})
 }
 
 func TestScriptsAreAtomic(t *testing.T) {

@@ -28,7 +28,7 @@ type durableBench struct {
 }
 
 func benchDurable(t *measure.Table) {
-	b := durableBench{t, durableMust(os.MkdirTemp("", "kermes-bench"))}
+	b := durableBench{t, must(os.MkdirTemp("", "kermes-bench"))}
 	defer os.RemoveAll(b.root)
 
 	b.writes(measure.Row{Operation: "set, keys", Size: 1000, Target: 2}, durableLoad{keys: 1000, writes: 200_000})
@@ -44,18 +44,7 @@ func benchDurable(t *measure.Table) {
 	}
 }
 
-func (b durableBench) dir() string { return durableMust(os.MkdirTemp(b.root, "")) }
-
-func durableCheck(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func durableMust[T any](v T, err error) T {
-	durableCheck(err)
-	return v
-}
+func (b durableBench) dir() string { return must(os.MkdirTemp(b.root, "")) }
 
 // durableNames returns n names in random order.
 func durableNames(n int) []string {
@@ -76,17 +65,17 @@ type durableRedis struct {
 }
 
 func startDurableRedis(dir string, args ...string) durableRedis {
-	server := durableMust(redisproc.Start(redisproc.Redis(), dir, append(args, "--rdbcompression", "no")...))
+	server := must(redisproc.Start(redisproc.Redis(), dir, append(args, "--rdbcompression", "no")...))
 	return durableRedis{redis.NewClient(&redis.Options{Addr: server.Addr, PoolSize: 32}), server}
 }
 
 func (r durableRedis) stop() {
-	durableCheck(r.Close())
+	check(r.Close())
 	r.server.Stop()
 }
 
 func (r durableRedis) info(section, field string) float64 {
-	return durableMust(strconv.ParseFloat(r.InfoMap(context.Background(), section).Item(section, field), 64))
+	return must(strconv.ParseFloat(r.InfoMap(context.Background(), section).Item(section, field), 64))
 }
 
 func (r durableRedis) awaitRewrite() {
@@ -111,7 +100,7 @@ func (b durableBench) writes(row measure.Row, load durableLoad) {
 			for w := range writers {
 				wg.Go(func() {
 					for i := w * batch; i < load.writes; i += writers * batch {
-						durableCheck(write(keys[i%len(keys):][:batch]))
+						check(write(keys[i%len(keys):][:batch]))
 					}
 				})
 			}
@@ -123,7 +112,7 @@ func (b durableBench) writes(row measure.Row, load durableLoad) {
 	if load.always {
 		options.Sync = keyspace.SyncAlways
 	}
-	db := durableMust(keyspace.Open(b.dir(), &options))
+	db := must(keyspace.Open(b.dir(), &options))
 	defer db.Close()
 	ours := contender("kermes", func(keys []string) error {
 		if batch == 1 {
@@ -144,13 +133,13 @@ func (b durableBench) writes(row measure.Row, load durableLoad) {
 		}))
 		return
 	}
-	bunt := durableMust(buntdb.Open(filepath.Join(b.dir(), "db")))
+	bunt := must(buntdb.Open(filepath.Join(b.dir(), "db")))
 	defer bunt.Close()
 	if load.always {
 		var config buntdb.Config
-		durableCheck(bunt.ReadConfig(&config))
+		check(bunt.ReadConfig(&config))
 		config.SyncPolicy = buntdb.Always
-		durableCheck(bunt.SetConfig(config))
+		check(bunt.SetConfig(config))
 	}
 	b.Time(row, ours, contender("buntdb", func(keys []string) error {
 		return bunt.Update(func(tx *buntdb.Tx) (err error) {

@@ -2,12 +2,9 @@ package main
 
 import (
 	"context"
-	"math"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/tidwall/buntdb"
@@ -52,9 +49,9 @@ var durableBoard = durableData{
 }
 
 func (d durableData) fillKermes(dir string, options *keyspace.Options) *keyspace.DB {
-	db := durableMust(keyspace.Open(dir, options))
+	db := must(keyspace.Open(dir, options))
 	for n, name := range durableNames(durableSize) {
-		durableCheck(d.kermes(&db.Scope, name, n))
+		check(d.kermes(&db.Scope, name, n))
 	}
 	return db
 }
@@ -62,36 +59,23 @@ func (d durableData) fillKermes(dir string, options *keyspace.Options) *keyspace
 func (d durableData) fillRedis(r durableRedis) {
 	pipe := r.Pipeline()
 	for n, name := range durableNames(durableSize) {
-		if durableCheck(d.redis(pipe, name, n)); n%1000 == 999 {
-			durableMust(pipe.Exec(context.Background()))
+		if check(d.redis(pipe, name, n)); n%1000 == 999 {
+			must(pipe.Exec(context.Background()))
 		}
 	}
 }
 
 // fillBunt writes each key once and in order, as a Shrink would leave them.
 func (d durableData) fillBunt(path string) {
-	bunt := durableMust(buntdb.Open(path))
-	durableCheck(bunt.SetConfig(buntdb.Config{SyncPolicy: buntdb.Never, AutoShrinkDisabled: true}))
+	bunt := must(buntdb.Open(path))
+	check(bunt.SetConfig(buntdb.Config{SyncPolicy: buntdb.Never, AutoShrinkDisabled: true}))
 	for n, name := range slices.Sorted(slices.Values(durableNames(durableSize))) {
-		durableCheck(bunt.Update(func(tx *buntdb.Tx) error {
+		check(bunt.Update(func(tx *buntdb.Tx) error {
 			_, _, err := tx.Set(name, d.bunt(n), nil)
 			return err
 		}))
 	}
-	durableCheck(bunt.Close())
-}
-
-// bestStart times start from a small heap, as in a new process, in milliseconds.
-func bestStart(rounds int, start func() (stop func())) float64 {
-	best := math.Inf(1)
-	for range rounds {
-		debug.FreeOSMemory()
-		began := time.Now()
-		stop := start()
-		best = min(best, time.Since(began).Seconds()*1000)
-		stop()
-	}
-	return best
+	check(bunt.Close())
 }
 
 // restart loads each store from a fresh dump, and from the files as the writes left them.
@@ -106,37 +90,37 @@ func (b durableBench) restart(data durableData) {
 	r := startDurableRedis(redisDir, "--appendonly", "yes")
 	data.fillRedis(r)
 	r.awaitRewrite()
-	durableCheck(r.Save(context.Background()).Err())
+	check(r.Save(context.Background()).Err())
 	r.stop()
 	redisStart := func(dir string, args ...string) float64 {
-		return bestStart(min(b.Rounds, 2), func() func() { return startDurableRedis(dir, args...).stop })
+		return bestOf(min(b.Rounds, 2), func() func() { return startDurableRedis(dir, args...).stop })
 	}
 	data.fillBunt(buntPath)
 	process := redisStart(b.dir())
 	withLog := measure.Result{Name: "Redis", Cost: redisStart(redisDir, "--appendonly", "yes") - process}
 	peers := []measure.Result{
 		{Name: "Redis", Cost: redisStart(redisDir) - process},
-		{Name: "buntdb", Cost: bestStart(1, func() func() {
-			bunt := durableMust(buntdb.Open(buntPath))
+		{Name: "buntdb", Cost: bestOf(1, func() func() {
+			bunt := must(buntdb.Open(buntPath))
 			if data.ranked {
-				durableCheck(bunt.CreateIndex("score", "*", buntdb.IndexInt))
+				check(bunt.CreateIndex("score", "*", buntdb.IndexInt))
 			}
-			return func() { durableCheck(bunt.Close()) }
+			return func() { check(bunt.Close()) }
 		})},
 	}
 	ours := func() float64 {
-		return bestStart(b.Rounds, func() func() {
-			db := durableMust(keyspace.Open(dir, &keyspace.Options{SnapshotLogSize: -1})) // so that each round finds the same
-			return func() { durableCheck(db.Close()) }
+		return bestOf(b.Rounds, func() func() {
+			db := must(keyspace.Open(dir, &keyspace.Options{SnapshotLogSize: -1})) // so that each round finds the same
+			return func() { check(db.Close()) }
 		})
 	}
-	durableCheck(data.fillKermes(dir, nil).Close())
+	check(data.fillKermes(dir, nil).Close())
 	cost := ours()
 	b.Compare(asLeft, "ms", cost, withLog, peers[1])
 	b.Compare(mixed, "ms", cost, peers...)
 
-	db := durableMust(keyspace.Open(dir, nil))
-	durableCheck(db.Snapshot(context.Background()))
-	durableCheck(db.Close())
+	db := must(keyspace.Open(dir, nil))
+	check(db.Snapshot(context.Background()))
+	check(db.Close())
 	b.Compare(fresh, "ms", ours(), peers...)
 }

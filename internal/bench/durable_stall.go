@@ -36,7 +36,7 @@ func (b durableBench) stall(data durableData) {
 			}
 			time.Sleep(time.Until(next))
 			n++
-			durableCheck(write(names[rng.IntN(durableSize)], n))
+			check(write(names[rng.IntN(durableSize)], n))
 			// From when it was due, or could start, so that a starved writer counts.
 			now := time.Now()
 			longest = max(longest, min(now.Sub(next), now.Sub(previous)))
@@ -55,18 +55,18 @@ func (b durableBench) stall(data durableData) {
 
 	var db *keyspace.DB
 	dir := b.dir()
-	durableCheck(data.fillKermes(dir, &keyspace.Options{Sync: keyspace.SnapshotsOnly}).Close())
-	live := measure.Heap(func() *keyspace.DB { db = durableMust(keyspace.Open(dir, nil)); return db })
+	check(data.fillKermes(dir, &keyspace.Options{Sync: keyspace.SnapshotsOnly}).Close())
+	live := measure.Heap(func() *keyspace.DB { db = must(keyspace.Open(dir, nil)); return db })
 	ourStall, ourMemory := medians(func() (float64, float64) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		longest := longestDuring(
-			func() { durableCheck(db.Snapshot(ctx)) },
+			func() { check(db.Snapshot(ctx)) },
 			func(name string, n int) error { return data.kermes(&db.Scope, name, n) })
 		runtime.ReadMemStats(&after)
 		return longest, 100 * float64(after.TotalAlloc-before.TotalAlloc) / live
 	})
-	durableCheck(db.Close())
+	check(db.Close())
 
 	r := startDurableRedis(b.dir(), "--appendonly", "yes", "--auto-aof-rewrite-percentage", "0")
 	defer r.stop()
@@ -74,7 +74,7 @@ func (b durableBench) stall(data durableData) {
 	redisStall, redisMemory := medians(func() (float64, float64) {
 		longest := longestDuring(
 			func() {
-				durableCheck(r.BgRewriteAOF(ctx).Err())
+				check(r.BgRewriteAOF(ctx).Err())
 				r.awaitRewrite()
 			},
 			func(name string, n int) error { return data.redis(r, name, n) })

@@ -239,14 +239,9 @@ func benchHashWhole(t *measure.Table, size int) {
 		measure.Contender{Name: "kermes", Run: func() int { ours.Clone().Set("new", 1); return 1 }},
 		measure.Contender{Name: "maps.Clone", Run: func() int { maps.Clone(builtin)["new"] = 1; return 1 }})
 
-	data, err := ours.MarshalBinary()
-	if err != nil {
-		panic(err)
-	}
+	data := must(ours.MarshalBinary())
 	t.Time(hashRow("load", size), measure.Contender{Name: "kermes", Run: func() int {
-		if err := ours.UnmarshalBinary(data); err != nil {
-			panic(err)
-		}
+		check(ours.UnmarshalBinary(data))
 		return size
 	}}, measure.Contender{Name: "presized map, keys copied", Run: func() int {
 		builtin = make(map[string]int, size)

@@ -95,26 +95,14 @@ func (b *keyspaceBench) filled(options *keyspace.Options, value string, ttl time
 		if ttl > 0 {
 			str = str.Expiring(ttl)
 		}
-		keyspaceCheck(str.Set(value))
+		check(str.Set(value))
 	}
 	return db
 }
 
-func keyspaceCheck(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-// keyspaceMust returns the result of a call that must succeed.
-func keyspaceMust[T any](result T, err error) T {
-	keyspaceCheck(err)
-	return result
-}
-
 // keyspaceFound takes the results of a lookup that must succeed.
 func keyspaceFound[T any](_ T, ok bool, err error) {
-	if keyspaceCheck(err); !ok {
+	if check(err); !ok {
 		panic("a lookup found nothing")
 	}
 }
@@ -141,7 +129,7 @@ func (b *keyspaceBench) goroutines() {
 		}}, measure.Contender{Name: "one goroutine", Run: func() int { return left.Run() + right.Run() }})
 	}
 	race("two goroutines, GET", func(db *keyspace.DB, name string) { keyspaceFound(db.Str(name).Get()) })
-	race("two goroutines, SET", func(db *keyspace.DB, name string) { keyspaceCheck(db.Str(name).Set(keyspaceValue)) })
+	race("two goroutines, SET", func(db *keyspace.DB, name string) { check(db.Str(name).Set(keyspaceValue)) })
 }
 
 // update adds a member to a large set, looks one up and deletes the first again.
@@ -152,14 +140,14 @@ func (b *keyspaceBench) update() {
 	}
 	db := keyspace.New(nil)
 	defer db.Close()
-	keyspaceMust(db.Set("set").AddMany(b.names()...))
+	must(db.Set("set").AddMany(b.names()...))
 	three := func(members keyspace.Set, member string) {
-		keyspaceMust(members.Add(member[1:]))
-		keyspaceMust(members.Contains(member))
-		keyspaceMust(members.Delete(member[1:]))
+		must(members.Add(member[1:]))
+		must(members.Contains(member))
+		must(members.Delete(member[1:]))
 	}
 	b.t.Time(row, b.walk("", func(member string) {
-		keyspaceCheck(db.Update(func(tx *keyspace.Tx) error { three(tx.Set("set"), member); return nil }))
+		check(db.Update(func(tx *keyspace.Tx) error { three(tx.Set("set"), member); return nil }))
 	}), b.walk("the three alone", func(member string) { three(db.Set("set"), member) }))
 }
 
@@ -181,7 +169,7 @@ func (b *keyspaceBench) histories(terms []string) *keyspace.DB {
 	db := keyspace.New(nil)
 	for _, name := range b.names() {
 		for _, term := range terms[:6] {
-			keyspaceCheck(keyspaceHistory(db, name).Bump(term))
+			check(keyspaceHistory(db, name).Bump(term))
 		}
 	}
 	return db
@@ -198,12 +186,12 @@ func (b *keyspaceBench) bump() {
 	defer db.Close()
 	nextTerm := func() string { turn++; return terms[turn%len(terms)] }
 	b.t.Time(row,
-		b.walk("", func(name string) { keyspaceCheck(keyspaceHistory(db, name).Bump(nextTerm())) }),
+		b.walk("", func(name string) { check(keyspaceHistory(db, name).Bump(nextTerm())) }),
 		b.walk("Add, KeepTop and Expire", func(name string) {
 			history := db.ZSet(name)
-			keyspaceMust(history.Add(nextTerm(), float64(time.Now().UnixMilli())))
-			keyspaceMust(history.KeepTop(5))
-			keyspaceMust(history.Expire(24 * time.Hour))
+			must(history.Add(nextTerm(), float64(time.Now().UnixMilli())))
+			must(history.KeepTop(5))
+			must(history.Expire(24 * time.Hour))
 		}))
 }
 
@@ -214,7 +202,7 @@ func (b *keyspaceBench) memory() {
 			var db *keyspace.DB
 			b.names()
 			bytes := measure.Heap(func() *keyspace.DB { db = build(); return db })
-			keyspaceCheck(db.Close())
+			check(db.Close())
 			b.t.Compare(row, "B", bytes/float64(b.size), measure.Result{Name: "allowed", Cost: allowed})
 		}
 	}

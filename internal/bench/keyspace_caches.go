@@ -44,37 +44,37 @@ func (b *keyspaceBench) stringRaces() []keyspaceStringRace {
 			cache := cache()
 			return func(name string) { value, _ := cache.GetIfPresent(name); sink += len(value) }
 		}, func(m *miniredis.Miniredis) func(string) {
-			return func(name string) { keyspaceMust(m.Get(name)) }
+			return func(name string) { must(m.Get(name)) }
 		}}
 	getTimed := get
 	getTimed.operation, getTimed.ttl = "GET with TTL", keyspaceTTL
 
 	set := keyspaceStringRace{"SET", keyspaceValue, 0,
 		func(db *keyspace.DB) func(string) {
-			return func(name string) { keyspaceCheck(db.Str(name).Set(keyspaceValue)) }
+			return func(name string) { check(db.Str(name).Set(keyspaceValue)) }
 		}, func() func(string) {
 			cache := cache()
 			return func(name string) { cache.Set(name, keyspaceValue) }
 		}, func(m *miniredis.Miniredis) func(string) {
-			return func(name string) { keyspaceCheck(m.Set(name, keyspaceValue)) }
+			return func(name string) { check(m.Set(name, keyspaceValue)) }
 		}}
 	setTimed := keyspaceStringRace{"SET with TTL", keyspaceValue, keyspaceTTL,
 		func(db *keyspace.DB) func(string) {
-			return func(name string) { keyspaceCheck(db.Str(name).Expiring(keyspaceTTL).Set(keyspaceValue)) }
+			return func(name string) { check(db.Str(name).Expiring(keyspaceTTL).Set(keyspaceValue)) }
 		}, set.otter, func(m *miniredis.Miniredis) func(string) {
-			return func(name string) { keyspaceCheck(m.Set(name, keyspaceValue)); m.SetTTL(name, keyspaceTTL) }
+			return func(name string) { check(m.Set(name, keyspaceValue)); m.SetTTL(name, keyspaceTTL) }
 		}}
 
 	incr := keyspaceStringRace{"INCR", "1000", 0,
 		func(db *keyspace.DB) func(string) {
-			return func(name string) { keyspaceMust(db.Str(name).Incr(1)) }
+			return func(name string) { must(db.Str(name).Incr(1)) }
 		}, func() func(string) {
 			counters := keyspaceOtter(b.names(), int64(1000), 0)
 			return func(name string) {
 				counters.Compute(name, func(n int64, _ bool) (int64, otter.ComputeOp) { return n + 1, otter.WriteOp })
 			}
 		}, func(m *miniredis.Miniredis) func(string) {
-			return func(name string) { keyspaceMust(m.Incr(name, 1)) }
+			return func(name string) { must(m.Incr(name, 1)) }
 		}}
 	return []keyspaceStringRace{get, getTimed, set, setTimed, incr}
 }
@@ -98,13 +98,13 @@ func (b *keyspaceBench) strings() {
 		if withMiniredis {
 			m := miniredis.NewMiniRedis()
 			for _, name := range b.names() {
-				if keyspaceCheck(m.Set(name, race.value)); race.ttl > 0 {
+				if check(m.Set(name, race.value)); race.ttl > 0 {
 					m.SetTTL(name, race.ttl)
 				}
 			}
 			b.t.Time(miniredisRow, ours, b.walk("miniredis", race.miniredis(m)))
 		}
-		keyspaceCheck(db.Close())
+		check(db.Close())
 	}
 }
 
@@ -118,7 +118,7 @@ func (b *keyspaceBench) evict() {
 	}
 	unlimited := b.filled(nil, keyspaceValue, keyspaceTTL)
 	options := keyspace.Options{MemoryLimit: unlimited.Stats().Memory, Eviction: keyspace.EvictLRU}
-	keyspaceCheck(unlimited.Close())
+	check(unlimited.Close())
 	db, cache := b.filled(&options, keyspaceValue, keyspaceTTL), keyspaceOtter(b.names(), keyspaceValue, b.size)
 	defer db.Close()
 
@@ -131,6 +131,6 @@ func (b *keyspaceBench) evict() {
 	fresh := keyspaceShuffle(keyspaceNames(b.size + b.t.Rounds*keyspaceSteps)[b.size:])
 	peer := keyspaceWalk("otter", fresh, func(name string) { cache.Set(name, keyspaceValue) })
 	b.t.Time(writeRow,
-		keyspaceWalk("", fresh, func(name string) { keyspaceCheck(db.Str(name).Expiring(keyspaceTTL).Set(keyspaceValue)) }),
+		keyspaceWalk("", fresh, func(name string) { check(db.Str(name).Expiring(keyspaceTTL).Set(keyspaceValue)) }),
 		measure.Contender{Name: peer.Name, Run: func() int { defer cache.CleanUp(); return peer.Run() }})
 }

@@ -76,12 +76,12 @@ func keyspaceCount(ok bool) {
 func (b *keyspaceBench) lists(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare, index := db.List("key"), new(list.List[string]), keyspaceDice(b.size)
 	for _, name := range b.names() {
-		keyspaceMust(handle.PushBack(name))
+		must(handle.PushBack(name))
 		bare.PushBack(name)
 	}
 	read.handle = func(string) { keyspaceFound(handle.At(index())) }
 	read.bare = func(string) { value, _ := bare.At(index()); sink += len(value) }
-	write.handle = func(value string) { keyspaceMust(handle.PushBack(value)); keyspaceFound(handle.PopFront()) }
+	write.handle = func(value string) { must(handle.PushBack(value)); keyspaceFound(handle.PopFront()) }
 	write.bare = func(value string) { bare.PushBack(strings.Clone(value)); bare.PopFront() }
 	return read, write
 }
@@ -90,7 +90,7 @@ func (b *keyspaceBench) hashes(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare := db.Hash("key"), new(hash.Map[string, string])
 	read.handle = func(field string) { keyspaceFound(handle.Get(field)) }
 	read.bare = func(field string) { _, ok := bare.Get(field); keyspaceCount(ok) }
-	write.handle = func(field string) { keyspaceMust(handle.Set(field, keyspaceValue)) }
+	write.handle = func(field string) { must(handle.Set(field, keyspaceValue)) }
 	write.bare = func(field string) { bare.Set(field, strings.Clone(keyspaceValue)) }
 	b.fill(write)
 	return read, write
@@ -107,10 +107,10 @@ func (b *keyspaceBench) fill(pair keyspacePair) {
 
 func (b *keyspaceBench) sets(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare := db.Set("key"), set.Of(b.names()...)
-	keyspaceMust(handle.AddMany(b.names()...))
-	read.handle = func(member string) { keyspaceCount(keyspaceMust(handle.Contains(member))) }
+	must(handle.AddMany(b.names()...))
+	read.handle = func(member string) { keyspaceCount(must(handle.Contains(member))) }
 	read.bare = func(member string) { keyspaceCount(bare.Contains(member)) }
-	write.handle = func(member string) { keyspaceMust(handle.Add(member[1:])); keyspaceMust(handle.Delete(member[1:])) }
+	write.handle = func(member string) { must(handle.Add(member[1:])); must(handle.Delete(member[1:])) }
 	write.bare = func(member string) { bare.Add(strings.Clone(member[1:])); bare.Delete(member[1:]) }
 	return read, write
 }
@@ -119,8 +119,8 @@ func (b *keyspaceBench) zsets(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare, score := db.ZSet("key"), new(zset.Set[string, float64]), keyspaceDice(math.MaxInt32)
 	read.handle = func(member string) { keyspaceFound(handle.Rank(member)) }
 	read.bare = func(member string) { rank, _ := bare.Rank(member); sink += rank }
-	write.handle = func(member string) { keyspaceMust(handle.Add(member, float64(score()))) }
-	write.bare = func(member string) { keyspaceMust(bare.Add(member, float64(score()))) }
+	write.handle = func(member string) { must(handle.Add(member, float64(score()))) }
+	write.bare = func(member string) { must(bare.Add(member, float64(score()))) }
 	b.fill(write)
 	return read, write
 }
@@ -132,17 +132,17 @@ func (b *keyspaceBench) geos(db *keyspace.DB) (read, write keyspacePair) {
 	}
 	read.handle = func(member string) { keyspaceFound(handle.Position(member)) }
 	read.bare = func(member string) { p, _ := bare.Position(member); sink += int(p.Lon + p.Lat) }
-	write.handle = func(member string) { keyspaceMust(handle.Add(member, point())) }
-	write.bare = func(member string) { keyspaceMust(bare.Add(member, point())) }
+	write.handle = func(member string) { must(handle.Add(member, point())) }
+	write.bare = func(member string) { must(bare.Add(member, point())) }
 	b.fill(write)
 	return read, write
 }
 
 func (b *keyspaceBench) bitmaps(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare, dice := db.Bitmap("key"), new(bitmap.Bitmap), keyspaceDice(2*b.size)
-	read.handle = func(string) { keyspaceMust(handle.GetBit(uint32(dice() / 2))) }
+	read.handle = func(string) { must(handle.GetBit(uint32(dice() / 2))) }
 	read.bare = func(string) { bare.GetBit(uint32(dice() / 2)) }
-	write.handle = func(string) { n := dice(); keyspaceMust(handle.SetBit(uint32(n/2), n%2 == 0)) }
+	write.handle = func(string) { n := dice(); must(handle.SetBit(uint32(n/2), n%2 == 0)) }
 	write.bare = func(string) { n := dice(); bare.SetBit(uint32(n/2), n%2 == 0) }
 	b.fill(write)
 	return read, write
@@ -150,9 +150,9 @@ func (b *keyspaceBench) bitmaps(db *keyspace.DB) (read, write keyspacePair) {
 
 func (b *keyspaceBench) sketches(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare := db.HLL("key"), new(hll.Sketch)
-	read.handle = func(string) { sink += int(keyspaceMust(handle.Count())) }
+	read.handle = func(string) { sink += int(must(handle.Count())) }
 	read.bare = func(string) { sink += int(bare.Count()) }
-	write.handle = func(element string) { keyspaceMust(handle.Add(element)) }
+	write.handle = func(element string) { must(handle.Add(element)) }
 	write.bare = func(element string) { bare.Add(element) }
 	b.fill(write)
 	return read, write
@@ -164,10 +164,10 @@ func (b *keyspaceBench) streams(db *keyspace.DB) (read, write keyspacePair) {
 	handle, bare, index := db.Stream("key"), new(stream.Stream[[]keyspace.Pair]), keyspaceDice(b.size)
 	ids := make([]stream.ID, b.size)
 	for i, name := range b.names() {
-		ids[i] = keyspaceMust(handle.Add(keyspace.Pair{Key: "user", Value: name}))
-		keyspaceCheck(bare.AddID(ids[i], []keyspace.Pair{{Key: "user", Value: name}}))
+		ids[i] = must(handle.Add(keyspace.Pair{Key: "user", Value: name}))
+		check(bare.AddID(ids[i], []keyspace.Pair{{Key: "user", Value: name}}))
 	}
-	read.handle = func(string) { id := ids[index()]; keyspaceEntries = keyspaceMust(handle.Range(id, id, 1)) }
+	read.handle = func(string) { id := ids[index()]; keyspaceEntries = must(handle.Range(id, id, 1)) }
 	read.bare = func(string) {
 		id := ids[index()]
 		keyspaceEntries = nil
@@ -175,9 +175,9 @@ func (b *keyspaceBench) streams(db *keyspace.DB) (read, write keyspacePair) {
 			keyspaceEntries = append(keyspaceEntries, keyspace.StreamEntry{ID: id, Value: slices.Clone(fields)})
 		}
 	}
-	write.handle = func(name string) { keyspaceMust(handle.Add(keyspace.Pair{Key: "user", Value: name})) }
+	write.handle = func(name string) { must(handle.Add(keyspace.Pair{Key: "user", Value: name})) }
 	write.bare = func(name string) {
-		keyspaceMust(bare.AddAt(time.Now(), []keyspace.Pair{{Key: "user", Value: strings.Clone(name)}}))
+		must(bare.AddAt(time.Now(), []keyspace.Pair{{Key: "user", Value: strings.Clone(name)}}))
 	}
 	return read, write
 }

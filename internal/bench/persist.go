@@ -20,9 +20,9 @@ func init() { suites["persist"] = benchPersist }
 // The rows time the files alone: buntdb also updates its index, as the keyspace
 // does in its own suite.
 func benchPersist(t *measure.Table) {
-	root := persistMust(os.MkdirTemp("", "kermes-bench"))
+	root := must(os.MkdirTemp("", "kermes-bench"))
 	defer os.RemoveAll(root)
-	dir := func() string { return persistMust(os.MkdirTemp(root, "")) }
+	dir := func() string { return must(os.MkdirTemp(root, "")) }
 
 	for _, keys := range []int{10_000, 300_000} {
 		persistWrites(t, measure.Row{Operation: "append, keys", Size: keys, Target: 2}, dir, persist.SyncEverySecond, 1, keys, 64)
@@ -36,38 +36,23 @@ func benchPersist(t *measure.Table) {
 	persistStall(t, dir)
 }
 
-func persistCheck(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func persistMust[T any](v T, err error) T {
-	persistCheck(err)
-	return v
-}
-
 func persistKeys(n int) []string {
-	keys := make([]string, n)
-	for i := range keys {
-		keys[i] = "key:" + strconv.Itoa(i*7919%n)
-	}
-	return keys
+	return generate(n, func(i int) string { return "key:" + strconv.Itoa(i*7919%n) })
 }
 
 func persistWrites(t *measure.Table, row measure.Row, dir func() string, policy persist.SyncPolicy, writers, each, size int) {
 	if !t.Wants(row) {
 		return
 	}
-	store := persistMust(persist.Open(dir(), &persist.Options{Sync: policy}, persist.Loader{}))
+	store := must(persist.Open(dir(), &persist.Options{Sync: policy}, persist.Loader{}))
 	defer store.Close()
-	bunt := persistMust(buntdb.Open(filepath.Join(dir(), "db")))
+	bunt := must(buntdb.Open(filepath.Join(dir(), "db")))
 	defer bunt.Close()
 	config := buntdb.Config{SyncPolicy: buntdb.EverySecond, AutoShrinkDisabled: true}
 	if policy == persist.SyncAlways {
 		config.SyncPolicy = buntdb.Always
 	}
-	persistCheck(bunt.SetConfig(config))
+	check(bunt.SetConfig(config))
 
 	keys, value := persistKeys(writers*each), strings.Repeat("v", size)
 	spread := func(write func(keys []string)) func() int {
@@ -85,12 +70,12 @@ func persistWrites(t *measure.Table, row measure.Row, dir func() string, policy 
 			var record []byte
 			for _, key := range keys {
 				record = append(append(record[:0], key...), value...)
-				persistCheck(store.Await(persistMust(store.Append(record))))
+				check(store.Await(must(store.Append(record))))
 			}
 		})},
 		measure.Contender{Name: "buntdb", Run: spread(func(keys []string) {
 			for _, key := range keys {
-				persistCheck(bunt.Update(func(tx *buntdb.Tx) error {
+				check(bunt.Update(func(tx *buntdb.Tx) error {
 					_, _, err := tx.Set(key, value, nil)
 					return err
 				}))
@@ -104,22 +89,22 @@ func persistFloor(t *measure.Table, dir func() string) {
 	if !t.Wants(row) {
 		return
 	}
-	store := persistMust(persist.Open(dir(), nil, persist.Loader{}))
+	store := must(persist.Open(dir(), nil, persist.Loader{}))
 	defer store.Close()
-	file := persistMust(os.Create(filepath.Join(dir(), "log")))
+	file := must(os.Create(filepath.Join(dir(), "log")))
 	defer file.Close()
 	const n = 20_000
 	record := make([]byte, row.Size)
 	t.Time(row,
 		measure.Contender{Name: "kermes", Run: func() int {
 			for range n {
-				persistMust(store.Append(record))
+				must(store.Append(record))
 			}
 			return n
 		}},
 		measure.Contender{Name: "os.File.Write", Run: func() int {
 			for range n {
-				persistMust(file.Write(record))
+				must(file.Write(record))
 			}
 			return n
 		}})
@@ -132,20 +117,20 @@ func persistReplay(t *measure.Table, dir func() string) {
 		return
 	}
 	path := dir()
-	store := persistMust(persist.Open(path, nil, persist.Loader{}))
+	store := must(persist.Open(path, nil, persist.Loader{}))
 	record := make([]byte, 80)
 	for range row.Size {
-		persistMust(store.Append(record))
+		must(store.Append(record))
 	}
-	persistCheck(store.Close())
+	check(store.Close())
 	t.Time(row,
 		measure.Contender{Name: "kermes", Run: func() (records int) {
 			count := func([]byte, persist.Place) error { records++; return nil }
-			persistCheck(persistMust(persist.Open(path, nil, persist.Loader{Record: count})).Close())
+			check(must(persist.Open(path, nil, persist.Loader{Record: count})).Close())
 			return records
 		}},
 		measure.Contender{Name: "os.ReadFile", Run: func() int {
-			sink += len(persistMust(os.ReadFile(filepath.Join(path, "kermes-000001.log"))))
+			sink += len(must(os.ReadFile(filepath.Join(path, "kermes-000001.log"))))
 			return row.Size
 		}})
 }
@@ -157,16 +142,16 @@ func persistStall(t *measure.Table, dir func() string) {
 	if !t.Wants(row) {
 		return
 	}
-	store := persistMust(persist.Open(dir(), nil, persist.Loader{}))
+	store := must(persist.Open(dir(), nil, persist.Loader{}))
 	defer store.Close()
 	chunk := make([]byte, 256<<10)
 	snapshot := func() {
-		snap := persistMust(store.PrepareSnapshot())
+		snap := must(store.PrepareSnapshot())
 		err := snap.Cut()
 		for range row.Size * 4 {
 			err = errors.Join(err, snap.WriteChunk(chunk))
 		}
-		persistCheck(errors.Join(err, snap.Commit()))
+		check(errors.Join(err, snap.Commit()))
 	}
 	longestDuring := func(work func()) float64 {
 		done := make(chan struct{})
@@ -180,7 +165,7 @@ func persistStall(t *measure.Table, dir func() string) {
 			}
 			time.Sleep(time.Until(next))
 			start := time.Now()
-			persistMust(store.Append(chunk[:80]))
+			must(store.Append(chunk[:80]))
 			longest = max(longest, time.Since(start))
 		}
 	}

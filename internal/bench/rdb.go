@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -63,71 +61,47 @@ func rdbMixed(db *keyspace.DB, i int) (err error) {
 	return err
 }
 
-func rdbMust[T any](v T, err error) T {
-	rdbCheck(err)
-	return v
-}
-
-func rdbCheck(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 // benchRDB loads a file that Redis wrote, with its default settings, into both.
 func benchRDB(t *measure.Table) {
-	ctx := context.Background()
+	ctx, rounds := context.Background(), min(t.Rounds, 3)
 	for _, data := range rdbSets {
 		in := measure.Row{Operation: "import " + data.name, Size: data.size, Target: 1}
 		out := measure.Row{Operation: "export " + data.name, Size: data.size}
 		if !t.Wants(in) && !t.Wants(out) {
 			continue
 		}
-		dir := rdbMust(os.MkdirTemp("", "kermes-rdb"))
+		dir := must(os.MkdirTemp("", "kermes-rdb"))
 		path := filepath.Join(dir, "dump.rdb")
-		start := func() (stop func()) { return rdbMust(redisproc.Start(redisproc.Redis(), dir)).Stop }
-		process := rdbBest(t.Rounds, start)
+		start := func() (stop func()) { return must(redisproc.Start(redisproc.Redis(), dir)).Stop }
+		process := bestOf(rounds, start)
 
 		db := keyspace.New(nil)
 		for i := range data.size {
-			rdbCheck(data.write(db, i))
+			check(data.write(db, i))
 		}
-		exporting := rdbBest(1, func() func() {
-			file := rdbMust(os.Create(path))
-			rdbCheck(rdb.Export(ctx, db, file, nil))
-			rdbCheck(file.Sync())
-			return func() { rdbCheck(file.Close()) }
+		exporting := bestOf(1, func() func() {
+			file := must(os.Create(path))
+			check(rdb.Export(ctx, db, file, nil))
+			check(file.Sync())
+			return func() { check(file.Close()) }
 		})
-		rdbCheck(db.Close())
-		server := rdbMust(redisproc.Start(redisproc.Redis(), dir))
+		check(db.Close())
+		server := must(redisproc.Start(redisproc.Redis(), dir))
 		client := redis.NewClient(&redis.Options{Addr: server.Addr, ReadTimeout: time.Minute})
-		saving := rdbBest(1, func() func() {
-			rdbCheck(client.Save(ctx).Err())
-			return func() { rdbCheck(client.Close()) }
+		saving := bestOf(1, func() func() {
+			check(client.Save(ctx).Err())
+			return func() { check(client.Close()) }
 		})
 		server.Stop()
 
-		importing := rdbBest(t.Rounds, func() func() {
-			db, file := keyspace.New(nil), rdbMust(os.Open(path))
+		importing := bestOf(rounds, func() func() {
+			db, file := keyspace.New(nil), must(os.Open(path))
 			defer file.Close()
-			rdbMust(rdb.Import(ctx, db, file, nil))
-			return func() { rdbCheck(db.Close()) }
+			must(rdb.Import(ctx, db, file, nil))
+			return func() { check(db.Close()) }
 		})
-		t.Compare(in, "ms", importing, measure.Result{Name: "Redis", Cost: rdbBest(t.Rounds, start) - process})
+		t.Compare(in, "ms", importing, measure.Result{Name: "Redis", Cost: bestOf(rounds, start) - process})
 		t.Compare(out, "ms", exporting, measure.Result{Name: "Redis SAVE", Cost: saving})
-		rdbCheck(os.RemoveAll(dir))
+		check(os.RemoveAll(dir))
 	}
-}
-
-// rdbBest times run from a small heap, as in a new process, in milliseconds.
-func rdbBest(rounds int, run func() (cleanUp func())) float64 {
-	best := math.Inf(1)
-	for range min(rounds, 3) {
-		debug.FreeOSMemory()
-		began := time.Now()
-		cleanUp := run()
-		best = min(best, time.Since(began).Seconds()*1000)
-		cleanUp()
-	}
-	return best
 }

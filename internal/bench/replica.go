@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -21,13 +19,6 @@ import (
 
 func init() { suites["replica"] = benchReplica }
 
-func replicaMust[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // replicaPair is a real primary, and a keyspace that follows it.
 type replicaPair struct {
 	ctx      context.Context
@@ -38,19 +29,14 @@ type replicaPair struct {
 }
 
 func benchReplica(t *measure.Table) {
-	dir := replicaMust(os.MkdirTemp("", "bench-replica"))
-	defer os.RemoveAll(dir)
-	primary, err := redisproc.Start(redisproc.Redis(), dir, "--repl-diskless-sync-delay", "0")
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench: skipping the replica suite:", err)
+	primary := startRedis(t, "--repl-diskless-sync-delay", "0")
+	if primary == nil {
 		return
 	}
-	defer primary.Stop()
-	p := replicaPair{ctx: context.Background(), addr: primary.Addr, db: keyspace.New(nil)}
+	defer primary.stop()
+	p := replicaPair{ctx: context.Background(), addr: primary.addr, client: primary.Client, db: keyspace.New(nil)}
 	defer p.db.Close()
-	p.client = redis.NewClient(&redis.Options{Addr: p.addr})
-	defer p.client.Close()
-	p.follower = replicaMust(replica.Follow(p.ctx, p.db, p.addr, nil))
+	p.follower = must(replica.Follow(p.ctx, p.db, p.addr, nil))
 
 	for _, size := range []int{10_000, 1_000_000} {
 		p.rank(t, measure.Row{Operation: "rank", Size: size, Target: 20})
@@ -60,18 +46,18 @@ func benchReplica(t *measure.Table) {
 	}
 }
 
-func (p *replicaPair) catchUp() { replicaMust(0, p.follower.CatchUp(p.ctx)) }
+func (p *replicaPair) catchUp() { check(p.follower.CatchUp(p.ctx)) }
 
 func (p *replicaPair) rank(t *measure.Table, row measure.Row) {
 	if !t.Wants(row) {
 		return
 	}
-	replicaMust(p.client.FlushAll(p.ctx).Result())
+	must(p.client.FlushAll(p.ctx).Result())
 	members, batch := make([]string, row.Size), []redis.Z{}
 	for i := range members {
 		members[i] = "player:" + strconv.Itoa(i)
 		if batch = append(batch, redis.Z{Score: rand.Float64(), Member: members[i]}); len(batch) == 1000 {
-			replicaMust(p.client.ZAdd(p.ctx, "board", batch...).Result())
+			must(p.client.ZAdd(p.ctx, "board", batch...).Result())
 			batch = batch[:0]
 		}
 	}
@@ -86,9 +72,9 @@ func (p *replicaPair) rank(t *measure.Table, row measure.Row) {
 	}
 	t.Time(row, measure.Contender{Run: ranks(50_000, func(member string) int {
 		rank, _, err := p.db.ZSet("board").RevRank(member)
-		return replicaMust(rank, err)
+		return must(rank, err)
 	})}, measure.Contender{Name: "go-redis to the primary", Run: ranks(1000, func(member string) int {
-		return int(replicaMust(p.client.ZRevRank(p.ctx, "board", member).Result()))
+		return int(must(p.client.ZRevRank(p.ctx, "board", member).Result()))
 	})})
 }
 
@@ -103,13 +89,13 @@ func (p *replicaPair) keepUp(t *measure.Table, test string) {
 	live, backlog := measure.Row{Operation: "follow " + test, Size: requests}, measure.Row{Operation: "apply " + test, Size: requests, Target: 1}
 	host, port, _ := net.SplitHostPort(p.addr)
 	load := func(around func(run func())) (primary measure.Result, behind float64) {
-		replicaMust(p.client.FlushAll(p.ctx).Result())
+		must(p.client.FlushAll(p.ctx).Result())
 		p.catchUp()
 		program := filepath.Join(filepath.Dir(redisproc.Redis()), "redis-benchmark")
 		perRequest := func(since time.Time) float64 { return float64(time.Since(since)) / float64(requests) }
 		around(func() {
 			began := time.Now()
-			replicaMust(exec.Command(program, "-h", host, "-p", port, "-q", "-P", "16", "-r", "100000", "-t", test, "-n", strconv.Itoa(requests)).Output())
+			must(exec.Command(program, "-h", host, "-p", port, "-q", "-P", "16", "-r", "100000", "-t", test, "-n", strconv.Itoa(requests)).Output())
 			primary = measure.Result{Name: "the primary under load", Cost: perRequest(began)}
 		})
 		ended := time.Now()
@@ -125,7 +111,7 @@ func (p *replicaPair) keepUp(t *measure.Table, test string) {
 	}
 	if t.Wants(backlog) {
 		primary, behind := load(func(run func()) {
-			replicaMust(0, p.db.View(func(*keyspace.Tx) error { run(); return nil }))
+			check(p.db.View(func(*keyspace.Tx) error { run(); return nil }))
 		})
 		t.Compare(backlog, "ns", behind, primary)
 	}

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"net"
 	"strconv"
 
 	"github.com/alicebob/miniredis/v2"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/kermes/kermes/internal/bench/measure"
-	"github.com/kermes/kermes/keyspace"
-	"github.com/kermes/kermes/keyspace/server"
 )
 
 func init() { suites["script"] = benchScript }
@@ -43,13 +40,9 @@ var scriptLimiters = []struct{ name, source string }{
 const scriptUsers = 100
 
 func benchScript(t *measure.Table) {
-	db := keyspace.New(nil)
-	defer db.Close()
-	srv := server.New(db, nil)
-	defer srv.Close()
-	listener := scriptMust(net.Listen("tcp", "127.0.0.1:0"))
-	go func() { _ = srv.Serve(listener) }() // it ends with Close
-	peer := scriptMust(miniredis.Run())
+	srv, addr, stop := startKermes()
+	defer stop()
+	peer := must(miniredis.Run())
 	defer peer.Close()
 
 	theirs := redis.NewClient(&redis.Options{Addr: peer.Addr()})
@@ -58,8 +51,8 @@ func benchScript(t *measure.Table) {
 		name    string
 		options *redis.Options
 	}{
-		{"TCP", &redis.Options{Addr: listener.Addr().String()}},
-		{"in memory", &redis.Options{Addr: listener.Addr().String(), Dialer: srv.Dial}},
+		{"TCP", &redis.Options{Addr: addr}},
+		{"in memory", &redis.Options{Addr: addr, Dialer: srv.Dial}},
 	} {
 		ours := redis.NewClient(transport.options)
 		for _, limiter := range scriptLimiters {
@@ -75,22 +68,15 @@ func scriptContender(name string, client *redis.Client, source string, calls int
 	return measure.Contender{
 		Name: name,
 		Setup: func() {
-			scriptMust(script.Load(ctx, client).Result())
-			scriptMust(client.FlushAll(ctx).Result())
+			must(script.Load(ctx, client).Result())
+			must(client.FlushAll(ctx).Result())
 		},
 		Run: func() int {
 			for i := range calls {
 				now++
-				sink += scriptMust(script.Run(ctx, client, []string{"limit:" + strconv.Itoa(i%scriptUsers)}, now, 100).Int())
+				sink += must(script.Run(ctx, client, []string{"limit:" + strconv.Itoa(i%scriptUsers)}, now, 100).Int())
 			}
 			return calls
 		},
 	}
-}
-
-func scriptMust[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

@@ -13,12 +13,6 @@ import (
 
 func init() { suites["fake"] = benchFake }
 
-func serverMust(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 // fakeTest is the least of a test that a fake needs.
 type fakeTest struct {
 	testing.TB
@@ -45,7 +39,7 @@ func fakeOnTCP() (*redis.Options, func()) {
 
 func fakeMiniredis() (*redis.Options, func()) {
 	srv, err := miniredis.Run()
-	serverMust(err)
+	check(err)
 	return &redis.Options{Addr: srv.Addr()}, srv.Close
 }
 
@@ -53,24 +47,24 @@ func fakeMiniredis() (*redis.Options, func()) {
 func (start fakeStart) connect() (client *redis.Client, stop func()) {
 	options, stopFake := start()
 	client = redis.NewClient(options)
-	serverMust(client.Set(context.Background(), "key", "value", 0).Err())
+	check(client.Set(context.Background(), "key", "value", 0).Err())
 	return client, func() {
-		serverMust(client.Close())
+		check(client.Close())
 		stopFake()
 	}
 }
 
 func benchFake(t *measure.Table) {
 	ctx := context.Background()
-	get := func(c *redis.Client) { serverMust(c.Get(ctx, "key").Err()) }
-	set := func(c *redis.Client) { serverMust(c.Set(ctx, "key", "value", 0).Err()) }
+	get := func(c *redis.Client) { check(c.Get(ctx, "key").Err()) }
+	set := func(c *redis.Client) { check(c.Set(ctx, "key", "value", 0).Err()) }
 	pipeline := func(c *redis.Client) {
 		p := c.Pipeline()
 		for range 100 {
 			p.Get(ctx, "key")
 		}
 		_, err := p.Exec(ctx)
-		serverMust(err)
+		check(err)
 	}
 	fakeCalls(t, measure.Row{Operation: "GET round trip, Dial", Size: 1, Target: 10}, fakeInMemory, get)
 	fakeCalls(t, measure.Row{Operation: "SET round trip, Dial", Size: 1, Target: 10}, fakeInMemory, set)
@@ -90,8 +84,8 @@ func fakeCalls(t *measure.Table, row measure.Row, ours fakeStart, call func(*red
 	peer, stopPeer := fakeStart(fakeMiniredis).connect()
 	defer stopPeer()
 	t.Time(row,
-		fakeRepeat("kermes", 5000/row.Size, func() { call(client) }),
-		fakeRepeat("miniredis over TCP", 5000/row.Size, func() { call(peer) }))
+		repeat("kermes", 5000/row.Size, func() { call(client) }),
+		repeat("miniredis over TCP", 5000/row.Size, func() { call(peer) }))
 }
 
 func fakeLife(t *measure.Table, row measure.Row, ours fakeStart) {
@@ -101,14 +95,5 @@ func fakeLife(t *measure.Table, row measure.Row, ours fakeStart) {
 			stop()
 		}
 	}
-	t.Time(row, fakeRepeat("kermes", 200, life(ours)), fakeRepeat("miniredis over TCP", 200, life(fakeMiniredis)))
-}
-
-func fakeRepeat(name string, n int, fn func()) measure.Contender {
-	return measure.Contender{Name: name, Run: func() int {
-		for range n {
-			fn()
-		}
-		return n
-	}}
+	t.Time(row, repeat("kermes", 200, life(ours)), repeat("miniredis over TCP", 200, life(fakeMiniredis)))
 }

@@ -3,10 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
-	"fmt"
 	"math"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -14,8 +12,6 @@ import (
 
 	"github.com/kermes/kermes/internal/bench/measure"
 	"github.com/kermes/kermes/internal/redisproc"
-	"github.com/kermes/kermes/keyspace"
-	"github.com/kermes/kermes/keyspace/server"
 )
 
 func init() { suites["server"] = benchServer }
@@ -27,23 +23,13 @@ var serverTests = strings.Fields(`PING_INLINE PING_MBULK SET GET INCR LPUSH RPUS
 // benchServer runs redis-benchmark, with its 50 clients, against us and Redis in turn.
 // A row's size is the length of a pipeline.
 func benchServer(t *measure.Table) {
-	dir, err := os.MkdirTemp("", "bench-server")
-	serverMust(err)
-	defer os.RemoveAll(dir)
-	peer, err := redisproc.Start(redisproc.Redis(), dir)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench: skipping the server suite:", err)
+	peer := startRedis(t)
+	if peer == nil {
 		return
 	}
-	defer peer.Stop()
-
-	db := keyspace.New(nil)
-	defer db.Close()
-	srv := server.New(db, nil)
-	defer srv.Close()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	serverMust(err)
-	go func() { _ = srv.Serve(listener) }() // it ends with Close
+	defer peer.stop()
+	_, addr, stop := startKermes()
+	defer stop()
 
 	for _, pipeline := range []int{1, 16} {
 		for _, test := range serverTests {
@@ -53,8 +39,8 @@ func benchServer(t *measure.Table) {
 			}
 			ours, theirs := math.Inf(1), math.Inf(1)
 			for range t.Rounds {
-				ours = min(ours, serverLoad(listener.Addr().String(), row))
-				theirs = min(theirs, serverLoad(peer.Addr, row))
+				ours = min(ours, serverLoad(addr, row))
+				theirs = min(theirs, serverLoad(peer.addr, row))
 			}
 			t.Compare(row, "ns", ours, measure.Result{Name: "Redis", Cost: theirs})
 		}
@@ -66,20 +52,20 @@ func serverLoad(addr string, row measure.Row) float64 {
 	requests := 12_000
 	if length, ranges := strings.CutPrefix(row.Operation, "LRANGE_"); ranges {
 		n, err := strconv.Atoi(length)
-		serverMust(err)
+		check(err)
 		requests = 1_200_000 / (n + 100) / 800 * 800 // whole pipelines for every client
 	} else if row.Size > 1 {
 		requests *= 10
 	}
 	host, port, err := net.SplitHostPort(addr)
-	serverMust(err)
+	check(err)
 	program := filepath.Join(filepath.Dir(redisproc.Redis()), "redis-benchmark")
 	out, err := exec.Command(program, "-h", host, "-p", port, "--csv",
 		"-t", row.Operation, "-n", strconv.Itoa(requests), "-P", strconv.Itoa(row.Size)).Output()
-	serverMust(err)
+	check(err)
 	records, err := csv.NewReader(bytes.NewReader(out)).ReadAll()
-	serverMust(err)
+	check(err)
 	perSecond, err := strconv.ParseFloat(records[len(records)-1][1], 64)
-	serverMust(err)
+	check(err)
 	return 1e9 / perSecond
 }

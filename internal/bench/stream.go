@@ -2,22 +2,17 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/tidwall/btree"
 
 	"github.com/kermes/kermes/internal/bench/measure"
-	"github.com/kermes/kermes/internal/redisproc"
 	"github.com/kermes/kermes/stream"
 )
 
@@ -176,8 +171,7 @@ func streamBesideRedis(t *measure.Table) {
 		}
 		return commands
 	}
-	var server streamRedis
-	defer server.stop()
+	var server *realRedis // started for the first row that is wanted
 	for _, c := range []struct {
 		row      measure.Row
 		existing int
@@ -197,9 +191,11 @@ func streamBesideRedis(t *measure.Table) {
 		if !t.Wants(c.row) {
 			continue
 		}
-		if err := server.start(); err != nil {
-			fmt.Fprintln(os.Stderr, "stream: skipping the rows that need Redis:", err)
-			return
+		if server == nil {
+			if server = startRedis(t); server == nil {
+				return
+			}
+			defer server.stop()
 		}
 		setup := [][]any{{"FLUSHALL"}, {"XGROUP", "CREATE", "s", "g", "0", "MKSTREAM"}}
 		for i := range c.existing {
@@ -212,49 +208,23 @@ func streamBesideRedis(t *measure.Table) {
 			start := time.Now()
 			c.run()
 			ours = min(ours, float64(time.Since(start))/n)
-			server.time(setup)
-			theirs = min(theirs, server.time(commands)/n)
+			streamTime(server, setup)
+			theirs = min(theirs, streamTime(server, commands)/n)
 		}
 		t.Compare(c.row, "ns", ours, measure.Result{Name: "Redis", Cost: theirs})
 	}
 }
 
-type streamRedis struct {
-	server *redisproc.Server
-	client *redis.Client
-}
-
-func (r *streamRedis) start() (err error) {
-	if r.server != nil {
-		return nil
-	}
-	// The server writes no files, and must not load one that it finds there.
-	if r.server, err = redisproc.Start(redisproc.Redis(), os.TempDir(), "--dbfilename", "kermes-none.rdb"); err == nil {
-		r.client = redis.NewClient(&redis.Options{Addr: r.server.Addr})
-	}
-	return err
-}
-
-func (r *streamRedis) stop() {
-	if r.server != nil {
-		_ = r.client.Close()
-		r.server.Stop()
-	}
-}
-
-// time returns the nanoseconds that Redis counts for the stream commands given.
-func (r *streamRedis) time(commands [][]any) (ns float64) {
+// streamTime returns the nanoseconds that Redis counts for the stream commands given.
+func streamTime(r *realRedis, commands [][]any) (ns float64) {
 	ctx := context.Background()
-	pipe := r.client.Pipeline()
+	pipe := r.Pipeline()
 	pipe.ConfigResetStat(ctx)
 	for _, args := range commands {
 		pipe.Do(ctx, args...)
 	}
 	stats := pipe.Info(ctx, "commandstats")
-	if _, err := pipe.Exec(ctx); err != nil {
-		r.stop()
-		log.Fatal(err)
-	}
+	must(pipe.Exec(ctx))
 	for line := range strings.Lines(stats.Val()) {
 		if strings.HasPrefix(line, "cmdstat_x") {
 			micros, _ := strconv.ParseFloat(strings.TrimPrefix(strings.Split(line, ",")[1], "usec="), 64)

@@ -77,25 +77,17 @@ func newZsetWorkload[M zset.Member](t *measure.Table, suffix string, n int, memb
 	return w
 }
 
-func zsetMake[T any](n int, f func(int) T) []T {
-	s := make([]T, n)
-	for i := range s {
-		s[i] = f(i)
-	}
-	return s
-}
-
 func (w *zsetWorkload[M]) shuffled() []M {
 	order := w.rng.Perm(w.n)
-	return zsetMake(w.n, func(i int) M { return w.member(order[i]) })
+	return generate(w.n, func(i int) M { return w.member(order[i]) })
 }
 
 func (w *zsetWorkload[M]) picks() []M {
-	return zsetMake(zsetBatch, func(int) M { return w.member(w.rng.IntN(w.n)) })
+	return generate(zsetBatch, func(int) M { return w.member(w.rng.IntN(w.n)) })
 }
 
 func (w *zsetWorkload[M]) scores(n int) []float64 {
-	return zsetMake(n, func(int) float64 { return w.score(w.rng) })
+	return generate(n, func(int) float64 { return w.score(w.rng) })
 }
 
 func (w *zsetWorkload[M]) board(kind int) zsetBoard[M] {
@@ -126,7 +118,7 @@ func (w *zsetWorkload[M]) whole(operation string, target float64, prepare func(k
 	defer func(rounds int) { w.t.Rounds = rounds }(w.t.Rounds)
 	w.t.Rounds = max(min(w.t.Rounds, 6*zsetBatch/w.n), 1)
 	w.time(operation, target, false, func(kind int) func() int {
-		runs := zsetMake(max(zsetBatch/w.n, 1), func(int) func() { return prepare(kind) })
+		runs := generate(max(zsetBatch/w.n, 1), func(int) func() { return prepare(kind) })
 		runtime.GC()
 		return func() int {
 			for _, run := range runs {
@@ -165,7 +157,7 @@ func (w *zsetWorkload[M]) update(target float64) {
 func (w *zsetWorkload[M]) increment(target float64) {
 	w.time("increment", target, false, func(kind int) func() int {
 		b, members := w.board(kind), w.picks()
-		deltas := zsetMake(zsetBatch, func(int) float64 { return float64(1 + int(w.score(w.rng))/100) })
+		deltas := generate(zsetBatch, func(int) float64 { return float64(1 + int(w.score(w.rng))/100) })
 		return func() int { b.Incr(members, deltas); return zsetBatch }
 	})
 }
@@ -180,7 +172,7 @@ func (w *zsetWorkload[M]) reads(rankTarget, tenAtTarget float64) {
 		return func() int { b.Rank(members); return zsetBatch }
 	})
 	w.time("10 at a rank", tenAtTarget, true, func(kind int) func() int {
-		b, ranks := w.board(kind).(zsetRanker[M]), zsetMake(zsetBatch, func(int) int { return w.rng.IntN(w.n - 9) })
+		b, ranks := w.board(kind).(zsetRanker[M]), generate(zsetBatch, func(int) int { return w.rng.IntN(w.n - 9) })
 		return func() int { b.TenAt(ranks); return zsetBatch }
 	})
 	w.time("top 10", 0.9, false, func(kind int) func() int {
@@ -197,9 +189,9 @@ func (w *zsetWorkload[M]) bytes(target float64, keepOneIn int) {
 	}
 	clear(w.full)
 	sets, kept := max(zsetBatch/w.n, 1), w.n/keepOneIn
-	results := zsetMake(len(w.kinds), func(kind int) measure.Result {
+	results := generate(len(w.kinds), func(kind int) measure.Result {
 		heap := measure.Heap(func() []zsetBoard[M] {
-			return zsetMake(sets, func(int) zsetBoard[M] {
+			return generate(sets, func(int) zsetBoard[M] {
 				b, members := w.kinds[kind].new(), w.shuffled()
 				b.Add(members, w.scores(w.n))
 				b.Delete(members[kept:])
@@ -226,7 +218,7 @@ func zsetFive(t *measure.Table) {
 	const sets = 10_000
 	members, scores := strings.Fields("a b c d e f g h"), []float64{1, 2, 3, 4, 5, 6, 7, 8}
 	kinds := zsetKinds[string]()
-	results := zsetMake(len(kinds), func(kind int) measure.Result {
+	results := generate(len(kinds), func(kind int) measure.Result {
 		boards := make([]zsetBoard[string], sets)
 		heap := measure.Heap(func() []zsetBoard[string] {
 			for i := range boards {
@@ -259,9 +251,7 @@ func zsetWhole(t *measure.Table, w *zsetWorkload[string]) {
 	t.Time(measure.Row{Operation: "load, per member", Size: w.n},
 		measure.Contender{Setup: func() { encoded() }, Run: func() int {
 			var loaded zset.Set[string, float64]
-			if err := loaded.UnmarshalBinary(encoded()); err != nil {
-				panic(err)
-			}
+			check(loaded.UnmarshalBinary(encoded()))
 			return loaded.Len()
 		}},
 		measure.Contender{Name: "filling a map alone", Setup: func() { w.members() }, Run: func() int {

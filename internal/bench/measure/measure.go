@@ -99,11 +99,11 @@ func (t *Table) Compare(row Row, unit string, ours float64, peers ...Result) {
 		}
 	}
 	fmt.Fprintf(t.Out, "| %s | %d | %s %s | %s %s, %s | %sx | %s |\n",
-		row.Operation, row.Size, figure(ours), unit, figure(best.Cost), unit, best.Name, figure(ratio), target)
+		row.Operation, row.Size, Figure(ours), unit, Figure(best.Cost), unit, best.Name, Figure(ratio), target)
 }
 
-// figure prints about three significant digits, without an exponent.
-func figure(x float64) string {
+// Figure prints about three significant digits, without an exponent.
+func Figure(x float64) string {
 	switch {
 	case x >= 100:
 		return strconv.FormatFloat(x, 'f', 0, 64)

@@ -1,0 +1,80 @@
+// Command sweep times every command through each interface, beside Redis's own
+// time for it, on data that nothing was tuned to.
+//
+//	go run -C internal/bench ./sweep [-run 'zset/ZADD.*/url/10000$'] [-via keyspace] [-rows]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+	"strings"
+)
+
+var sizes = []int{10, 10_000, 1_000_000}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "sweep:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	pattern := flag.String("run", "", "only the rows whose family/operation/data/size matches this `regexp`")
+	via := flag.String("via", "container,keyspace,durable,protocol", "the `interfaces` to time")
+	rounds := flag.Int("rounds", 4, "batches of each operation; the best counts")
+	everyRow := flag.Bool("rows", false, "print every row, worst first, before the summary")
+	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`; the timed calls are under timeCalls")
+	flag.Parse()
+
+	filter, err := regexp.Compile(*pattern)
+	if err != nil {
+		return err
+	}
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	dir, err := os.MkdirTemp("", "sweep")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	var rows []row
+	var weights []weight
+	var contenders field
+	for _, via := range chosenInterfaces(strings.Split(*via, ",")) {
+		contender := via.start(dir)
+		defer contender.close()
+		contenders = append(contenders, contender)
+	}
+	for _, family := range families {
+		for _, data := range shapes {
+			for _, size := range sizes {
+				f := newFixture(family, data, size)
+				ops := slices.DeleteFunc(f.ops(), func(o op) bool { return !filter.MatchString(f.path(o)) })
+				if len(ops) > 0 {
+					timed, weighed := contenders.sweep(f, ops, max(*rounds, 1))
+					rows, weights = append(rows, timed...), append(weights, weighed)
+				}
+			}
+		}
+	}
+	if *everyRow {
+		printRows(os.Stdout, rows)
+	}
+	printSummary(os.Stdout, rows, weights)
+	return nil
+}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kermes/kermes/keyspace"
@@ -20,14 +19,15 @@ var untimed = []string{
 	"function", "script", // they manage scripts; running them is timed
 }
 
-// withWhole adds the operations that take a collection as a whole.
+// withWhole adds the operations that take a collection as a whole. A copy comes
+// last, because it shares its chunks, and the writes after it would pay to copy them.
 func withWhole(entries []entry) []entry {
-	return slices.Concat([]entry{
-		{"COPY $key $target REPLACE", present, linear, func(c *call) { must1(c.Key().Copy(c.target, keyspace.CopyOptions{Replace: true})) }, nil},
-		{"COPY $key $name => DEL $name", absent, linear, func(c *call) { must1(c.db.Delete(c.name)) }, nil},
+	return append(entries, []entry{
 		{"MEMORY USAGE $key", present, flat, func(c *call) { must2(c.Key().Usage()) }, nil},
 		{"DUMP $key | RESTORE $target 0 $payload REPLACE", present, linear, nil, nil},
-	}, entries)
+		{"COPY $key $target REPLACE", present, linear, func(c *call) { must1(c.Key().Copy(c.target, keyspace.CopyOptions{Replace: true})) }, nil},
+		{"COPY $key $name => DEL $name", absent, linear, func(c *call) { must1(c.db.Delete(c.name)) }, nil},
+	}...)
 }
 
 var (

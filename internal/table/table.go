@@ -116,12 +116,6 @@ func (t *Table[K, V]) Lookup(key K) (entry *Entry[K, V], pos int) {
 	return t.LookupHashed(t.hasher.Hash(key), key)
 }
 
-// FindHashed is Find with the key's hash from the hasher given to UseHasher.
-func (t *Table[K, V]) FindHashed(hash uint64, key K) (pos int, ok bool) {
-	entry, pos := t.LookupHashed(hash, key)
-	return pos, entry != nil
-}
-
 // LookupHashed is Lookup with the key's hash from the hasher given to UseHasher.
 func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos int) {
 	return inline.Call2(func() (*Entry[K, V], int) {

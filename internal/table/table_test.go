@@ -144,8 +144,8 @@ func TestCallerSuppliesTheHash(t *testing.T) {
 		for i := range 2000 {
 			key := strconv.Itoa(i)
 			pos, added := tab.PutHashed(hasher.Hash(key), key)
-			found, ok := tab.FindHashed(hasher.Hash(key), key)
-			require.True(t, added && ok && pos == i && found == i)
+			entry, found := tab.LookupHashed(hasher.Hash(key), key)
+			require.True(t, added && entry != nil && pos == i && found == i)
 		}
 		require.NoError(t, tab.Check())
 		tab.Clear()

@@ -54,12 +54,6 @@ func EditStream(s *Slot) (Stream, error) { return Stream{Slot: s}, s.expect(Type
 // Rereading returns the editor for a consumer that reads its pending entries again.
 func (s Stream) Rereading() Stream { return Stream{s.Slot, streamlog.PendingPut} }
 
-// Data returns the stream, for reading until the next effect.
-func (s Stream) Data() *Entries {
-	entries, _ := StreamOf(s.Value())
-	return entries
-}
-
 // Change lets fn write to the stream, which it creates if it is missing, and
 // returns the kinds of change that fn made. Whatever fn stores must be the engine's
 // to keep: see Own.

@@ -7,7 +7,7 @@ import (
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
-// DB is a keyspace, made by [New]. Most of its methods are those of [Scope].
+// DB is a keyspace, made by [New] or [Open]. Most of its methods are those of [Scope].
 type DB struct {
 	Scope
 	options *Options

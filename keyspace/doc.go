@@ -31,12 +31,16 @@
 // A conditional write whose condition fails applies none, so a failed attempt at
 // a lock does not extend it.
 //
+// # Transactions
+//
+// [Scope.Update] runs several calls as one step, which an error undoes, and
+// [Scope.View] reads several keys at one instant. Inside them, use only the [Tx].
+//
 // # Costs
 //
 // A handle's method costs what the container's method of that name does: see
 // packages list, hash, set, zset, bitmap, hll, geo and stream. To that it adds
-// O(1) to lock and find each key, and the time to copy what it returns. A method
-// that has no such twin says its cost, unless that is O(1) for each argument.
+// O(1) to lock and find each key, and the time to copy what it returns.
 //
 // # Durability
 //

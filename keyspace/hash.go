@@ -67,9 +67,9 @@ func (h Hash) Get(field string) (value string, ok bool, err error) {
 }
 
 // GetMany returns the value of each field. Redis: HMGET.
-func (h Hash) GetMany(names ...string) (values []Maybe[string], err error) {
-	h.reap(names...)
-	err = readHash(&h, func(fields *engine.Fields) { values = each(names, fields.Get) })
+func (h Hash) GetMany(fields ...string) (values []Maybe[string], err error) {
+	h.reap(fields...)
+	err = readHash(&h, func(m *engine.Fields) { values = each(fields, m.Get) })
 	return values, err
 }
 

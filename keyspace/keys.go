@@ -104,7 +104,7 @@ func (o *ScanOptions) matches(name string) bool {
 // Scan returns a page of names, which may be empty, and the cursor of the next.
 // A scan starts at cursor 0, and is over when 0 comes back. A key that exists
 // throughout is returned at least once, unless the database is flushed or swapped.
-// Redis: SCAN.
+// A call takes O(options.Count). Redis: SCAN.
 func (s *Scope) Scan(cursor uint64, options ScanOptions) (names []string, next uint64, err error) {
 	next, err = s.core().Scan(cursor, options.count(), func(name string, v *engine.Value) {
 		if options.Type == "" || options.Type == typeNames[v.Type()] {
@@ -138,7 +138,8 @@ func (s *Scope) All(pattern string) iter.Seq2[string, error] {
 	}
 }
 
-// Keys returns the names that All yields, sorted and each once. Redis: KEYS.
+// Keys returns the names that All yields, sorted and each once. It looks at every
+// key, and takes O(k log k) more for k names. Redis: KEYS.
 func (s *Scope) Keys(pattern string) (names []string, err error) {
 	for name, err := range s.All(pattern) {
 		if err != nil {

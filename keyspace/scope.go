@@ -47,7 +47,8 @@ func (s *Scope) Stream(name string) (h Stream) { h.bind(s, name); return h }
 // transaction. Redis: TIME.
 func (s *Scope) Now() time.Time { return time.UnixMilli(s.core().Now()) }
 
-// Maybe is one result of a lookup of several things, some of which may be missing.
+// Maybe is a value that is there only if OK: one result of a lookup of several
+// things, or an option that may be left out.
 type Maybe[T any] struct {
 	Value T
 	OK    bool

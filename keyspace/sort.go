@@ -26,9 +26,9 @@ type SortOptions struct {
 	Count  Maybe[int] // by default, or if negative, all
 }
 
-// Sort returns the elements of a list, set or sorted set in order. One that is not
-// a number is [ErrNotFloat]. With patterns that read other keys, it excludes all
-// other operations. Redis: SORT, SORT_RO.
+// Sort returns the elements of a list, set or sorted set in order, in O(n log n).
+// One that is not a number is [ErrNotFloat]. With patterns that read other keys, it
+// excludes all other operations. Redis: SORT, SORT_RO.
 func (k Key) Sort(options SortOptions) (sorted []Maybe[string], err error) {
 	err = options.run(k.scope, engine.Reading, []string{k.name}, func(op *engine.Op) (err error) {
 		sorted, err = options.sort(op, k.name, false)

@@ -23,12 +23,12 @@ const (
 	SyncAlways
 	// SyncNever leaves it to the operating system, until a snapshot or Close.
 	SyncNever
-	// SnapshotsOnly keeps snapshots only: Append does nothing. A log that is already
+	// SnapshotsOnly keeps no log: Append does nothing. A log that is already
 	// there is loaded, and kept until the next snapshot.
 	SnapshotsOnly
 )
 
-// Options configures a Store. Nil and the zero value mean the defaults.
+// Options configure a Store. Nil and the zero value mean the defaults.
 type Options struct {
 	Sync SyncPolicy
 

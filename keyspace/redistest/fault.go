@@ -9,8 +9,8 @@ import (
 	"github.com/kermes/kermes/keyspace/server"
 )
 
-// Fault is what goes wrong with a command: a Delay, an Error reply, a connection that
-// Drops, or a write that is applied but then Loses its Reply.
+// Fault is what goes wrong with a command: a delay, an error reply, a dropped
+// connection, or a reply that is lost after the command has run.
 type Fault = server.Fault
 
 // Target says which commands meet a fault. The zero value is all of them, for good,

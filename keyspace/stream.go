@@ -124,7 +124,7 @@ func (s Stream) AddWith(options StreamAddOptions, fields ...Pair) (id stream.ID,
 			return errUnmet
 		}
 		if err = createStream(e, options.Idempotency); err == nil {
-			id, added, err = addEntry(&s, e, packed, options.AddOptions)
+			id, added, err = addEntry(&s, e, packed, &options.AddOptions)
 		}
 		return err
 	})
@@ -149,20 +149,20 @@ func (s Stream) AddAll(seq iter.Seq[[]Pair]) (ids []stream.ID, err error) {
 	ids = make([]stream.ID, len(entries))
 	return orZero(ids, editStream(&s, func(e engine.Stream) (err error) {
 		for i := 0; i < len(entries) && err == nil; i++ {
-			ids[i], _, err = addEntry(&s, e, entries[i], stream.AddOptions{})
+			ids[i], _, err = addEntry(&s, e, entries[i], &stream.AddOptions{})
 		}
 		return err
 	}))
 }
 
-func addEntry(s *Stream, e engine.Stream, packed string, options stream.AddOptions) (id stream.ID, added bool, err error) {
+func addEntry(s *Stream, e engine.Stream, packed string, options *stream.AddOptions) (id stream.ID, added bool, err error) {
 	options.Now = timeOf(e.Op())
 	kinds, err := e.Change(func(entries *engine.Entries) (err error) {
 		if e.Op().Obeys() && options.Key != "" && options.ID != (stream.ID{}) {
 			id, added = options.ID, true
 			return repeatKeyedAdd(entries, packed, options)
 		}
-		if id, added, err = entries.AddWith(packed, options); added && s.rules.has(capped) {
+		if id, added, err = entries.AddWith(packed, *options); added && s.rules.has(capped) {
 			_, err = entries.Trim(stream.MaxLen(s.rules.limit))
 		}
 		return err
@@ -177,7 +177,7 @@ func addEntry(s *Stream, e engine.Stream, packed string, options stream.AddOptio
 }
 
 // repeatKeyedAdd adds an entry for which a primary chose the ID, and found the key new.
-func repeatKeyedAdd(entries *engine.Entries, packed string, options stream.AddOptions) error {
+func repeatKeyedAdd(entries *engine.Entries, packed string, options *stream.AddOptions) error {
 	if _, _, err := entries.AddWith(packed, stream.AddOptions{ID: options.ID, BlockSize: options.BlockSize}); err != nil {
 		return err
 	}

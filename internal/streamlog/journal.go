@@ -1,5 +1,7 @@
 package streamlog
 
+import "slices"
+
 // Kinds is a set of kinds of change.
 type Kinds uint16
 
@@ -71,10 +73,16 @@ func (j *Journal[T]) Reset() {
 }
 
 func (j *Journal[T]) note(redo, undo change) *Step[T] {
-	j.steps = append(j.steps, Step[T]{})
-	s := &j.steps[len(j.steps)-1]
+	s := j.blank()
 	s.kind, s.redo, s.undo = kindOf[redo.op], redo, undo
 	return s
+}
+
+// blank adds a step. Those past the length are zero, since Reset cleared them.
+func (j *Journal[T]) blank() *Step[T] {
+	n := len(j.steps)
+	j.steps = slices.Grow(j.steps, 1)[:n+1]
+	return &j.steps[n]
 }
 
 func (j *Journal[T]) keep(entries ...Entry[T]) []Entry[T] {
@@ -82,9 +90,15 @@ func (j *Journal[T]) keep(entries ...Entry[T]) []Entry[T] {
 	return j.arena[len(j.arena)-len(entries):]
 }
 
+// noteAppend fills its step in where it lies, since every addition comes here.
 func (l *Log[T]) noteAppend(e Entry[T], opens bool) {
-	s := l.journal.note(change{op: opAppendOpening, id: e.ID}, l.meta.change())
-	s.undo.op, s.entries = opUnappend, l.journal.keep(e)
+	j := l.journal
+	j.arena = append(j.arena, e)
+	s := j.blank()
+	s.kind, s.entries = EntryAdded, j.arena[len(j.arena)-1:]
+	s.redo.op, s.redo.id = opAppendOpening, e.ID
+	s.undo = l.meta.change()
+	s.undo.op = opUnappend
 	if !opens {
 		s.redo.op, s.past = opAppend, l.tail.history
 	}

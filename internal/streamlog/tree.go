@@ -1,8 +1,8 @@
 package streamlog
 
 import (
-	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/kermes/kermes/internal/cow"
 )
@@ -48,7 +48,7 @@ type node[K key[K], V any] struct {
 	kids   []*node[K, V] // in an inner node
 }
 
-func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
 
 // withRoom copies s to an array of at least n elements, and of as many more as
 // the allocator would waste.

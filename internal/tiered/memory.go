@@ -2,8 +2,8 @@ package tiered
 
 import (
 	"math/bits"
-	"reflect"
 	"slices"
+	"unsafe"
 )
 
 const (
@@ -87,4 +87,4 @@ func (v *Vector[T]) Footprint() int {
 	return bytes + slots*sizeOf[T]()
 }
 
-func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }

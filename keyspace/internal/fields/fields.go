@@ -3,7 +3,6 @@
 package fields
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
 
@@ -26,15 +25,21 @@ func packedSize(text string) int64 { return int64(len(text)) + int64(bits.Len(ui
 // Pack returns the pairs as one string, which shares no memory with them.
 func Pack(pairs []Pair) string {
 	var packed strings.Builder
-	var length [binary.MaxVarintLen64]byte
 	packed.Grow(int(Size(pairs)))
-	for _, pair := range pairs {
-		for _, text := range [...]string{pair.Key, pair.Value} {
-			packed.Write(binary.AppendUvarint(length[:0], uint64(len(text))))
-			packed.WriteString(text)
-		}
+	for i := range pairs {
+		write(&packed, pairs[i].Key)
+		write(&packed, pairs[i].Value)
 	}
 	return packed.String()
+}
+
+func write(packed *strings.Builder, text string) {
+	length := len(text)
+	for ; length >= 0x80; length >>= 7 {
+		packed.WriteByte(byte(length) | 0x80)
+	}
+	packed.WriteByte(byte(length))
+	packed.WriteString(text)
 }
 
 // Unpack appends the pairs of a packed string, as parts of it. If the string was

@@ -41,8 +41,7 @@ func (b *Bitmap) read(fn func(bits *engine.Bits, exists bool)) error {
 		return err
 	}
 	// The string is in another form, and converting it takes an Op.
-	return b.inspect(func(op *engine.Op) error {
-		slot := op.Peek(b.name)
+	return b.inspect(func(slot *engine.Slot) error {
 		bits, err := slot.Bits()
 		if err == nil {
 			fn(bits, slot.Exists())

@@ -71,6 +71,16 @@ func (r *rules) has(f flags) bool { return r.flags&f != 0 }
 
 // checkWrite refuses a write that the handle itself rules out.
 func (k *Key) checkWrite() error {
+	if k.isPlain() {
+		return nil
+	}
+	return k.checkRules()
+}
+
+// isPlain reports whether the handle has no options, and a name that can be stored.
+func (k *Key) isPlain() bool { return k.rules.flags == 0 && len(k.name) <= MaxStringLen }
+
+func (k *Key) checkRules() error {
 	switch r := &k.rules; {
 	case r.has(expiring|expiringOnce) && r.ttl <= 0:
 		return invalid("a handle's TTL must be positive")
@@ -93,7 +103,7 @@ func (k *Key) applyTTL(slot *engine.Slot) {
 // write runs fn as one atomic step on the key, then gives it the handle's TTL.
 // If fn returns an error, what it did is undone.
 func (k *Key) write(fn func(*engine.Slot) error) error {
-	if k.rules.flags == 0 && len(k.name) <= MaxStringLen {
+	if k.isPlain() {
 		return ignoreUnmet(k.scope.Write(k.name, fn))
 	}
 	if err := k.checkWrite(); err != nil {
@@ -157,10 +167,10 @@ func (k *Key) replace(slot *engine.Slot, size int, class engine.Class, event str
 	slot.Notify(class, event)
 }
 
-// inspect runs fn as a read that needs more than the key's value: the time,
-// randomness or other keys.
-func (k *Key) inspect(fn func(*engine.Op) error) error {
-	return k.scope.Run(engine.Reading, []string{k.name}, fn)
+// inspect runs fn as a read that needs more than the key's value, such as the time
+// or randomness. It counts nothing: see [engine.Slot.Look].
+func (k *Key) inspect(fn func(*engine.Slot) error) error {
+	return k.scope.Peek(engine.Reading, k.name, fn)
 }
 
 // lookUp opens keys for reading, and returns what as makes of each value.

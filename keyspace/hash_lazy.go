@@ -3,6 +3,7 @@ package keyspace
 import (
 	"slices"
 
+	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
@@ -13,15 +14,19 @@ import (
 
 // reap removes those of the fields that have expired.
 func (h *Hash) reap(fields ...string) {
-	if h.scope.LazyFields() {
-		h.whileLazy(func(slot *engine.Slot) { slot.Reap(fields) })
-	}
+	inline.Do(func() {
+		if h.scope.LazyFields() {
+			h.whileLazy(func(slot *engine.Slot) { slot.Reap(fields) })
+		}
+	})
 }
 
 func (h *Hash) reapPairs(fields []Pair) {
-	if h.scope.LazyFields() {
-		h.reap(namesOf(fields)...)
-	}
+	inline.Do(func() {
+		if h.scope.LazyFields() {
+			h.reap(namesOf(fields)...)
+		}
+	})
 }
 
 // reapAll removes every field that has expired.
@@ -43,7 +48,7 @@ func (h *Hash) unexpired(page []Pair) []Pair {
 
 func (h *Hash) whileLazy(fn func(*engine.Slot)) {
 	// The operation that this is a part of meets any error too.
-	_ = h.inspect(func(op *engine.Op) error { fn(op.Peek(h.name)); return nil })
+	_ = h.inspect(func(slot *engine.Slot) error { fn(slot); return nil })
 }
 
 // readUnexpired is readHash for an fn that must see no expired field.
@@ -51,9 +56,8 @@ func readUnexpired(h *Hash, fn func(*engine.Fields)) error {
 	if !h.scope.LazyFields() {
 		return readHash(h, fn)
 	}
-	return h.inspect(func(op *engine.Op) error {
-		slot := op.Look(h.name)
-		fields, err := engine.HashOf(slot.Value())
+	return h.inspect(func(slot *engine.Slot) error {
+		fields, err := engine.HashOf(slot.Look().Value())
 		if err == nil {
 			fields = fields.Clone()
 			fields.DeleteFunc(func(field, _ string) bool { return slot.HasExpired(field) })

@@ -27,8 +27,8 @@ var typeNames = [...]Type{
 
 // peek calls fn with the key if it exists. That does not count as a use of it.
 func (k *Key) peek(fn func(*engine.Slot)) (exists bool, err error) {
-	err = k.inspect(func(op *engine.Op) error {
-		slot := op.Probe(k.name)
+	err = k.inspect(func(slot *engine.Slot) error {
+		slot.CountRead()
 		if exists = slot.Exists(); exists {
 			fn(slot)
 		}

@@ -11,25 +11,23 @@ import (
 
 // Delete removes keys of any type, and returns how many existed. Redis: DEL, UNLINK.
 func (s *Scope) Delete(names ...string) (deleted int, err error) {
-	return s.count(engine.Writing, names, func(op *engine.Op, name string) bool { return drop(op.Peek(name)) })
+	return s.count(engine.Writing, names, drop)
 }
 
 // Exists returns how many of the names are of keys that exist. Redis: EXISTS.
 func (s *Scope) Exists(names ...string) (int, error) {
-	return s.count(engine.Reading, names, func(op *engine.Op, name string) bool { return op.Probe(name).Exists() })
+	return s.count(engine.Reading, names, func(slot *engine.Slot) bool { slot.CountRead(); return slot.Exists() })
 }
 
 // Touch is Exists, and counts as a use of the keys for eviction. Redis: TOUCH.
 func (s *Scope) Touch(names ...string) (int, error) {
-	return s.count(engine.Reading, names, func(op *engine.Op, name string) bool { return op.Look(name).Exists() })
+	return s.count(engine.Reading, names, func(slot *engine.Slot) bool { return slot.Look().Exists() })
 }
 
-func (s *Scope) count(access engine.Access, names []string, fn func(*engine.Op, string) bool) (n int, err error) {
-	err = s.core().Run(access, names, func(op *engine.Op) error {
-		for _, name := range names {
-			if fn(op, name) {
-				n++
-			}
+func (s *Scope) count(access engine.Access, names []string, fn func(*engine.Slot) bool) (n int, err error) {
+	err = s.core().PeekEach(access, names, func(slot *engine.Slot) error {
+		if fn(slot) {
+			n++
 		}
 		return nil
 	})

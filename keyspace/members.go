@@ -53,8 +53,8 @@ func (e Expiry) applyToMembers(m engine.Members, when ExpireIf, members []string
 
 // memberDeadlines returns each member's deadline, in the form that as gives it.
 func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op *engine.Op, at int64, has bool) T) (found []Maybe[T], err error) {
-	err = k.inspect(func(op *engine.Op) error {
-		m, err := op.Look(k.name).Members(t)
+	err = k.inspect(func(slot *engine.Slot) error {
+		m, err := slot.Look().Members(t)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op 
 		for i, member := range members {
 			if m.Contains(member) {
 				at, has := m.Value().MemberDeadline(member)
-				found[i] = maybe(as(op, at, has), true)
+				found[i] = maybe(as(slot.Op(), at, has), true)
 			}
 		}
 		return nil

@@ -11,10 +11,10 @@ type random = rand.Rand
 // pick reads the key's container, which as finds, and has from choose n of its
 // elements with the DB's source of randomness.
 func pick[C, T any](k *Key, as func(*engine.Value) (C, error), n int, from func(C, int, *random) []T) (picked []T, err error) {
-	err = k.inspect(func(op *engine.Op) error {
-		container, err := as(op.Look(k.name).Value())
+	err = k.inspect(func(slot *engine.Slot) error {
+		container, err := as(slot.Look().Value())
 		if err == nil {
-			picked = from(container, n, op.Rand())
+			picked = from(container, n, slot.Op().Rand())
 		}
 		return err
 	})

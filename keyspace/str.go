@@ -207,8 +207,8 @@ func (s *Str) applyExpiry(slot *engine.Slot, expiry Expiry) {
 }
 
 func (s *Str) getAnd(then func(*engine.Slot)) (value string, ok bool, err error) {
-	err = s.scope.Run(engine.Writing, []string{s.name}, func(op *engine.Op) (err error) {
-		slot := op.Look(s.name)
+	err = s.scope.Write(s.name, func(slot *engine.Slot) (err error) {
+		slot.CountRead()
 		if value, ok, err = slot.Value().Text(); err == nil {
 			then(slot)
 		}
@@ -233,8 +233,8 @@ func (s Str) SetRange(offset int, text string) (length int, err error) {
 		return 0, invalid("the offset is negative")
 	}
 	if text == "" {
-		err = s.inspect(func(op *engine.Op) (err error) {
-			length, err = op.Peek(s.name).Value().TextLen()
+		err = s.inspect(func(slot *engine.Slot) (err error) {
+			length, err = slot.Value().TextLen()
 			return err
 		})
 		return length, err

@@ -14,10 +14,14 @@ import (
 // DECR, DECRBY.
 func (s Str) Incr(delta int64) (sum int64, err error) {
 	err = s.write(func(slot *engine.Slot) error {
-		return rewrite(slot, "incrby", func(old Maybe[string]) (text string, err error) {
-			sum, err = addInts(old, delta)
-			return formatInt(sum), err
-		})
+		old, err := textOf(slot)
+		if err != nil {
+			return err
+		}
+		if sum, err = addInts(old, delta); err == nil {
+			rewrite(slot, formatInt(sum), "incrby")
+		}
+		return err
 	})
 	return orZero(sum, err)
 }
@@ -33,30 +37,27 @@ func (s Str) IncrFloat(delta float64) (float64, error) {
 // Redis: INCRBYFLOAT.
 func (s Str) IncrDecimal(delta string) (sum string, err error) {
 	err = s.write(func(slot *engine.Slot) error {
-		return rewrite(slot, "incrbyfloat", func(old Maybe[string]) (_ string, err error) {
-			sum, err = addDecimals(old, delta)
-			return sum, err
-		})
+		old, err := textOf(slot)
+		if err != nil {
+			return err
+		}
+		if sum, err = addDecimals(old, delta); err == nil {
+			rewrite(slot, sum, "incrbyfloat")
+		}
+		return err
 	})
 	return orZero(sum, err)
 }
 
-// rewrite replaces a string by what fn makes of it, and keeps its deadline.
-func rewrite(slot *engine.Slot, event string, fn func(old Maybe[string]) (string, error)) error {
-	text, err := rewritten(slot, fn)
-	if err == nil {
-		slot.SetText(text, slot.Deadline())
-		slot.Notify(engine.ClassString, event)
-	}
-	return err
+func textOf(slot *engine.Slot) (Maybe[string], error) {
+	text, ok, err := slot.Value().Text()
+	return maybe(text, ok), err
 }
 
-func rewritten(slot *engine.Slot, fn func(old Maybe[string]) (string, error)) (string, error) {
-	old, ok, err := slot.Value().Text()
-	if err != nil {
-		return "", err
-	}
-	return fn(maybe(old, ok))
+// rewrite replaces a string, and keeps its deadline.
+func rewrite(slot *engine.Slot, text, event string) {
+	slot.SetText(text, slot.Deadline())
+	slot.Notify(engine.ClassString, event)
 }
 
 // IncrOptions bound an increment. T is int64, or string for decimals.
@@ -153,18 +154,24 @@ func (s *Str) rewriteWith(event string, expiry Expiry, when ExpireIf, fn func(ol
 		return err
 	}
 	return ignoreUnmet(s.scope.Write(s.name, func(slot *engine.Slot) error {
+		old, err := textOf(slot)
+		if err != nil {
+			return err
+		}
+		text, err := fn(old)
+		if err != nil {
+			return err
+		}
 		at, timed := expiry.deadline(slot.Op())
 		expires := when.allows(maybe(at, timed), maybe(slot.Value().Deadline()))
 		if expires && timed && slot.Op().Passed(at) {
-			_, err := rewritten(slot, fn)
 			drop(slot)
-			return err
+			return nil
 		}
-		err := rewrite(slot, event, fn)
-		if err == nil && expires {
+		if rewrite(slot, text, event); expires {
 			s.applyExpiry(slot, expiry)
 		}
-		return err
+		return nil
 	}))
 }
 

@@ -28,8 +28,8 @@ func (s Str) GetOrLoad(ctx context.Context, load func(context.Context) (string, 
 	return s.scope.Load(ctx, s.name, func(watch *engine.Watch) (value string, err error) {
 		// Another load may have ended since the first look.
 		ok := false
-		err = s.inspect(func(op *engine.Op) (err error) {
-			value, ok, err = op.Peek(s.name).Value().Text()
+		err = s.inspect(func(slot *engine.Slot) (err error) {
+			value, ok, err = slot.Value().Text()
 			return err
 		})
 		if ok || err != nil {

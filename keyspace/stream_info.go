@@ -10,14 +10,14 @@ import (
 
 // describe reads a stream that exists. A missing key is ErrNoKey.
 func describe[T any](s *Stream, fn func(entries *engine.Entries, now time.Time) (T, error)) (found T, err error) {
-	err = s.inspect(func(op *engine.Op) error {
-		v := op.Look(s.name).Value()
+	err = s.inspect(func(slot *engine.Slot) error {
+		v := slot.Look().Value()
 		if v == nil {
 			return ErrNoKey
 		}
 		entries, err := engine.StreamOf(v)
 		if err == nil {
-			found, err = fn(entries, timeOf(op))
+			found, err = fn(entries, timeOf(slot.Op()))
 		}
 		return err
 	})

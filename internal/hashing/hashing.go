@@ -101,8 +101,7 @@ func (h Hasher[K]) Hash(key K) uint64 {
 			}
 			left ^= sum
 		}
-		high, low := bits.Mul64(left, right)
-		return fold(low^root2, high^root3^length) | ordinary
+		return mix(left, right, length)
 	})
 }
 

@@ -92,3 +92,24 @@ func TestKeysThatEqualNothing(t *testing.T) {
 	require.NotEqualValues(t, Unequal, h.Hash(nil))
 	require.Equal(t, h.Hash(0.0), h.Hash(math.Copysign(0, -1)))
 }
+
+func TestBothIsHashTwice(t *testing.T) {
+	a, b := Seeded[string](1), Seeded[string](2)
+	const text = "the quick brown fox jumps over the lazy dog, and then over it again"
+	for n := range len(text) {
+		first, second := Both(a, b, text[:n])
+		require.Equal(t, [2]uint64{a.Hash(text[:n]), b.Hash(text[:n])}, [2]uint64{first, second}, "%d bytes", n)
+	}
+}
+
+func TestAShortHoldsEveryByte(t *testing.T) {
+	for n := range MaxShort + 1 {
+		seen := map[Short]bool{Shorten(string(make([]byte, n))): true}
+		for bit := range 8 * n {
+			text := make([]byte, n)
+			text[bit/8] = 1 << (bit % 8)
+			seen[Shorten(string(text))] = true
+		}
+		require.Len(t, seen, 8*n+1, "%d bytes", n)
+	}
+}

@@ -139,16 +139,34 @@ func (t *Table[K, V]) LookupHashed(hash uint64, key K) (entry *Entry[K, V], pos 
 	})
 }
 
-// Guess returns the entry that a search for hash would try first in a large table,
-// or nil. It reads no key, so the entry may be another's.
+// Guess returns the entry that a search for hash would try first. It reads no key,
+// so the entry may be another's. Without one, pos is [index.Absent] if the search
+// would find nothing.
 func (t *Table[K, V]) Guess(hash uint64) (entry *Entry[K, V], pos int) {
 	return inline.Call2(func() (*Entry[K, V], int) {
 		if l := t.large; l != nil {
-			if ref := l.index.Look(hash); ref >= 0 {
-				return l.at(int(ref)), int(ref)
+			ref := l.index.Look(hash)
+			if ref < 0 {
+				return nil, int(ref)
 			}
+			return l.at(int(ref)), int(ref)
 		}
-		return nil, 0
+		var pos int
+		if x := t.index; x != nil {
+			b := &x.buckets[home(hash, len(x.buckets))]
+			m := match(b.tags, hash)
+			if m == 0 && full(b.tags) {
+				return nil, index.Unknown
+			} else if m == 0 {
+				return nil, index.Absent
+			}
+			pos = int(b.positions[first(m)])
+		} else if m := match(t.tags, hash); m != 0 {
+			pos = first(m)
+		} else {
+			return nil, index.Absent
+		}
+		return &t.small[pos], pos
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync/atomic"
 	"time"
+
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // Clock is the source of all time. The keyspace package documents it.
@@ -39,11 +41,13 @@ func (c *systemClock) AfterFunc(d time.Duration, f func()) func() bool {
 
 // unixNano reads the monotonic clock alone, which costs half of time.Now.
 func (c *systemClock) unixNano() int64 {
-	elapsed := int64(time.Since(c.start))
-	if age := elapsed - c.syncedAt.Load(); age < -resyncEvery || age > resyncEvery {
-		c.resync(elapsed)
-	}
-	return c.offset.Load() + elapsed
+	return inline.Call(func() int64 {
+		elapsed := int64(time.Since(c.start))
+		if age := elapsed - c.syncedAt.Load(); age < -resyncEvery || age > resyncEvery {
+			c.resync(elapsed)
+		}
+		return c.offset.Load() + elapsed
+	})
 }
 
 func (c *systemClock) resync(elapsed int64) {

@@ -1,7 +1,5 @@
 package engine
 
-import "encoding/binary"
-
 // column holds a T for each position of a partition's dictionary. It grows only for
 // one that is not zero, so a partition with no use for it pays nothing.
 type column[T comparable] []T
@@ -44,27 +42,9 @@ func (c *column[T]) remove(pos, last int) {
 	*c = shrunk(*c, last)
 }
 
-// shortName is a copy of a name of up to 16 bytes, which with its length tells it
-// from all others. The zero value says nothing.
+// copiesNamesFrom is the size of a partition from which it keeps a copy of each new
+// short name. Smaller ones stay in the processor's cache.
 //
 // A search of a large dictionary waits for memory three times: for the index, the
 // entry and the name's bytes. The copy is fetched beside the entry, and saves one.
-type shortName struct{ head, tail uint64 }
-
-// copiesNamesFrom is the size of a partition from which new keys get a shortName.
-// Smaller ones stay in the processor's cache.
 const copiesNamesFrom = 1024
-
-func shorten(name string) (short shortName) {
-	switch n := len(name); {
-	case n > 16:
-	case n >= 8:
-		short.head = binary.LittleEndian.Uint64([]byte(name[:8]))
-		short.tail = binary.LittleEndian.Uint64([]byte(name[n-8:]))
-	default:
-		for i := range n {
-			short.head = short.head<<8 | uint64(name[i])
-		}
-	}
-	return short
-}

@@ -19,9 +19,9 @@ func (op *Op) Stats() Stats {
 		sh := op.shard(i)
 		total.Hits += sh.hits
 		total.Misses += sh.misses
-		total.Expired += sh.expired
-		total.ExpiredMembers += sh.expiredMembers
-		total.Evicted += sh.evicted
+		total.Expired += sh.removed[expiredKeys]
+		total.ExpiredMembers += sh.removed[expiredMembers]
+		total.Evicted += sh.removed[evictedKeys]
 		total.Changes += sh.changes
 		for _, part := range sh.parts {
 			if part != nil {
@@ -69,7 +69,7 @@ func (op *Op) keyAt(pos int) *Slot {
 		part := op.shard(i).existing(op.db)
 		if pos < part.len() {
 			name, _ := part.at(pos)
-			return op.open(i, op.db, name)
+			return op.Peek(name)
 		}
 		pos -= part.len()
 	}
@@ -96,7 +96,7 @@ func (s *Scope) Scan(cursor uint64, count int, visit func(name string, v *Value)
 				count--
 				name, v := part.at(left)
 				if v.due() != never {
-					v = op.open(shard, s.db, name).Value()
+					v = op.Peek(name).Value()
 				}
 				if v != nil {
 					visit(name, v)

@@ -1,6 +1,9 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"math/rand/v2"
+)
 
 // Policy chooses the keys to evict. The keyspace package documents the values.
 type Policy uint8
@@ -30,10 +33,11 @@ const (
 	samplesPerPartition = 8
 )
 
+// victim is the best key to evict of those that have been sampled.
 type victim struct {
 	keyID
-	shard int
 	rank  uint64
+	found bool
 }
 
 func (e *Engine) mustEvict() bool {
@@ -45,113 +49,110 @@ func (e *Engine) mustEvict() bool {
 func (e *Engine) evict() {
 	scope := e.Scope()
 	for more := true; more; {
-		start := int(e.evictionHand.Add(1) % (shardCount * shardCount))
-		best := victim{shard: -1}
-		for i, seen := 0, 0; i < shardCount && seen < evictionSamples && more; i++ {
+		start := uint(e.evictionHand.Add(1) % (shardCount * shardCount))
+		var best victim
+		for i, seen := uint(0), 0; i < shardCount && seen < evictionSamples && more; i++ {
 			// An odd stride visits every shard, and varies which are neighbours.
-			shard := (start + i*(start/shardCount*2+1)) % shardCount
 			var n int
-			n, more = e.sampleShard(shard, &best)
+			n, more = e.sample(int((start+i*(start/shardCount*2+1))%shardCount), &best)
 			seen += n
 		}
-		if starved := more && best.shard < 0; starved != e.starved.Load() {
+		if starved := more && !best.found; starved != e.starved.Load() {
 			e.starved.Store(starved)
 		}
-		if !more || best.shard < 0 {
+		if !more || !best.found {
 			return
 		}
-		err := scope.run(tidying, 1<<best.shard, func(op *Op) error {
-			more = op.evict(best)
+		scope.db = best.db
+		err := scope.Peek(tidying, best.name, func(slot *Slot) error {
+			more = slot.evict()
 			return nil
 		})
 		more = more && err == nil
 	}
 }
 
-// sampleShard is sample, if there is still need. It changes no data, so its Op
-// has nothing to commit.
-func (e *Engine) sampleShard(shard int, best *victim) (seen int, needed bool) {
-	op, err := e.lock(1<<shard, nil)
-	if err != nil {
-		return 0, false
-	}
-	defer op.unlock()
-	if needed = e.mustEvict(); needed {
-		seen, op.hasNow = op.sample(shard, best), false
-	}
-	return seen, needed
-}
-
-// evict removes the victim if that is still called for, and reports whether the
+// evict removes the key if that is still called for, and reports whether the
 // engine is then still over its limit.
-func (op *Op) evict(chosen victim) (more bool) {
-	e := op.engine
-	slot := op.open(chosen.shard, chosen.db, chosen.name)
-	if v := slot.Value(); v != nil && e.mustEvict() && e.settings.Policy.allows(v) {
-		slot.Delete()
-		slot.tally(&slot.shard.evicted, 1)
-		slot.Notify(ClassEvicted, "evicted")
+func (s *Slot) evict() (more bool) {
+	e := s.op.engine
+	if v := s.Value(); v != nil && e.mustEvict() && e.settings.Policy.allows(v) {
+		s.Delete()
+		s.tally(evictedKeys, 1)
+		s.Notify(ClassEvicted, "evicted")
 	}
-	return e.used.Load()+op.grown > e.settings.MemoryLimit
+	return e.used.Load()+s.op.grown > e.settings.MemoryLimit
 }
 
 func (p Policy) allows(v *Value) bool { return !p.onlyExpiring() || v.deadline != never }
 
-// sample offers some of a shard's keys to best, and returns how many count
-// toward evictionSamples.
-func (op *Op) sample(shard int, best *victim) (seen int) {
-	policy := op.engine.settings.Policy
-	for db, part := range op.shard(shard).parts {
+// sample offers some of a shard's keys to best, if there is still need, and returns
+// how many count toward evictionSamples. It changes no data, so it takes no Op.
+func (e *Engine) sample(shard int, best *victim) (seen int, needed bool) {
+	if e.enter(1<<shard, nil) != nil {
+		return 0, false
+	}
+	sh := &e.shards[shard]
+	defer sh.mu.Unlock()
+	if !e.mustEvict() {
+		return 0, false
+	}
+	policy, rng := e.settings.Policy, e.randomOf(shard)
+	for db, part := range sh.parts {
 		if part.len() == 0 || policy.onlyExpiring() && part.expiring == 0 {
 			continue
 		}
-		pos, rank, n := op.lowestOf(part, policy)
-		if seen += n; pos >= 0 && (best.shard < 0 || rank < best.rank) {
-			name, _ := part.at(pos)
-			best.db, best.name, best.shard, best.rank = db, name, shard, rank
+		var buffer [samplesPerPartition]int
+		positions, counted := part.candidates(buffer[:0], policy, rng)
+		if seen += counted; len(positions) == 0 {
+			continue
+		}
+		if pos, rank := e.lowestOf(part, positions, rng); !best.found || rank < best.rank {
+			best.name, _ = part.at(pos)
+			best.db, best.rank, best.found = db, rank, true
 		}
 	}
-	return seen
+	return seen, true
 }
 
-// lowestOf returns the lowest ranked of a few of a partition's keys, or -1.
-func (op *Op) lowestOf(part *partition, policy Policy) (lowest int, rank uint64, seen int) {
+// candidates fills an empty slice with the positions of a few keys that the policy may evict.
+func (p *partition) candidates(positions []int, policy Policy, rng *rand.Rand) (_ []int, counted int) {
 	if policy == EvictNearestTTL {
 		// The timetable knows the answer. It counts for nothing, so every shard is asked.
-		if pos, ok := part.first(never, sweepStep); ok && part.hasDeadline(pos) {
-			return pos, op.rank(policy, part, pos), 0
+		if pos, ok := p.first(never, sweepStep); ok && p.hasDeadline(pos) {
+			return append(positions, pos), 0
 		}
 	}
-	candidates := part.len()
-	if policy.onlyExpiring() {
-		candidates = len(part.timetable.heap)
+	if !policy.onlyExpiring() {
+		positions = spread(positions, p.len(), rng)
+		return positions, len(positions)
 	}
-	lowest = -1
-	offer := func(pos int) {
-		if policy.onlyExpiring() {
-			if pos = int(part.timetable.heap[pos].pos); !part.hasDeadline(pos) {
-				return
-			}
-		}
-		seen++
-		if r := op.rank(policy, part, pos); lowest < 0 || r < rank {
-			lowest, rank = pos, r
-		}
-	}
-	// Even steps from a random start, so that no key comes twice.
-	samples := min(samplesPerPartition, candidates)
-	at, step := op.Rand().IntN(candidates), candidates/samples
-	for range samples {
-		offer(at)
-		if at += step; at >= candidates {
-			at -= candidates
+	timers := p.timetable.heap
+	for _, i := range spread(positions, len(timers), rng) { // filtered in place
+		if pos := int(timers[i].pos); p.hasDeadline(pos) {
+			positions = append(positions, pos)
 		}
 	}
 	// The timetable may hold mostly keys whose members alone expire.
-	for i := 0; seen == 0 && i < candidates; i++ {
-		offer(i)
+	for i := 0; len(positions) == 0 && i < len(timers); i++ {
+		if pos := int(timers[i].pos); p.hasDeadline(pos) {
+			positions = append(positions, pos)
+		}
 	}
-	return lowest, rank, seen
+	return positions, len(positions)
+}
+
+// spread appends a few numbers below n. They are even steps from a random start, so
+// that none comes twice.
+func spread(numbers []int, n int, rng *rand.Rand) []int {
+	at, step := rng.IntN(n), max(n/samplesPerPartition, 1)
+	for range min(samplesPerPartition, n) {
+		numbers = append(numbers, at)
+		if at += step; at >= n {
+			at -= n
+		}
+	}
+	return numbers
 }
 
 func (p *partition) hasDeadline(pos int) bool {
@@ -159,17 +160,32 @@ func (p *partition) hasDeadline(pos int) bool {
 	return v.deadline != never
 }
 
-// rank orders keys for eviction, lowest first.
-func (op *Op) rank(policy Policy, part *partition, pos int) uint64 {
-	switch policy {
+// lowestOf returns which of the keys at some positions is to go first, and its rank.
+func (e *Engine) lowestOf(part *partition, positions []int, rng *rand.Rand) (lowest int, rank uint64) {
+	switch e.settings.Policy {
 	case EvictLRU, EvictExpiringLRU:
-		return uint64(part.accesses.at(pos))
+		return lowestBy(positions, func(pos int) uint64 { return uint64(part.accesses.at(pos)) })
 	case EvictLFU, EvictExpiringLFU:
-		last := part.accesses.at(pos)
-		return uint64(last.frequency(op.Now()))<<56 | uint64(last)>>frequencyBits
+		now := e.nowMilli()
+		return lowestBy(positions, func(pos int) uint64 {
+			last := part.accesses.at(pos)
+			return uint64(last.frequency(now))<<56 | uint64(last)>>frequencyBits
+		})
 	case EvictNearestTTL:
-		_, v := part.at(pos)
-		return uint64(v.deadline) ^ (math.MaxInt64 + 1)
+		return lowestBy(positions, func(pos int) uint64 {
+			_, v := part.at(pos)
+			return uint64(v.deadline) ^ (math.MaxInt64 + 1)
+		})
 	}
-	return op.Rand().Uint64()
+	return lowestBy(positions, func(int) uint64 { return rng.Uint64() })
+}
+
+func lowestBy(positions []int, rankOf func(pos int) uint64) (lowest int, rank uint64) {
+	lowest, rank = positions[0], math.MaxUint64
+	for _, pos := range positions {
+		if r := rankOf(pos); r < rank {
+			lowest, rank = pos, r
+		}
+	}
+	return lowest, rank
 }

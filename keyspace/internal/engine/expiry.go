@@ -37,22 +37,33 @@ func (s *Slot) expire(limit int) (removed int) {
 	case v.deadline <= now:
 		s.expired = true
 		s.Delete()
-		s.tally(&s.shard.expired, 1)
+		s.tally(expiredKeys, 1)
 		s.Notify(ClassExpired, "expired")
 		return 1
 	case v.due() <= now:
 		s.expired = true
 		removed = s.expireMembers(limit)
-		s.tally(&s.shard.expiredMembers, removed)
+		s.tally(expiredMembers, removed)
 		s.DropIfEmpty()
 	}
 	return removed
 }
 
-// tally adds to a counter in a way that a rollback undoes.
-func (s *Slot) tally(counter *uint64, n int) {
-	*counter += uint64(n)
-	s.remember(func(*change) { *counter -= uint64(n) })
+// removal is a way in which data goes by itself.
+type removal int
+
+const (
+	expiredKeys removal = iota
+	evictedKeys
+	expiredMembers
+	removals
+)
+
+// tally counts removals in a way that a rollback undoes.
+func (s *Slot) tally(kind removal, n int) {
+	s.shard.removed[kind] += uint64(n)
+	c := s.remember(func(c *change) { c.slot.shard.removed[c.index] -= c.stamp })
+	c.index, c.stamp = int(kind), uint64(n)
 }
 
 // expireDue removes up to limit due keys and members from one partition.
@@ -64,7 +75,7 @@ func (op *Op) expireDue(sh *shard, db, limit int) {
 			return
 		}
 		name, _ := part.at(pos)
-		slot := op.openAsStored(sh, db, name)
+		slot := op.openAsStored(db, name)
 		limit -= slot.expire(limit)
 		slot.settle()
 	}

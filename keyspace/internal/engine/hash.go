@@ -46,7 +46,7 @@ func HashOf(v *Value) (*Fields, error) {
 type Hash struct{ Members }
 
 // EditHash returns the editor for a key that is a hash or missing.
-func EditHash(s *Slot) (Hash, error) { return Hash{Members{s}}, s.expect(TypeHash) }
+func EditHash(s *Slot) (Hash, error) { return Hash{Members{s}}, expect[*hashData](s) }
 
 // Data returns the fields, for reading until the next effect.
 func (h Hash) Data() *Fields {

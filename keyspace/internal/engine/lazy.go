@@ -29,7 +29,7 @@ func (s *Slot) Reap(members []string) {
 		if m := (Members{s}); s.HasExpired(member) {
 			s.expired = true
 			m.Remove(member)
-			s.tally(&s.shard.expiredMembers, 1)
+			s.tally(expiredMembers, 1)
 			s.Notify(m.collection().events().class, m.collection().events().expired)
 		}
 	}

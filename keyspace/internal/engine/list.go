@@ -54,7 +54,7 @@ func StoreList(s *Slot, elements *Elements) { s.create((*listData)(elements)) }
 type List struct{ *Slot }
 
 // EditList returns the editor for a key that is a list or missing.
-func EditList(s *Slot) (List, error) { return List{s}, s.expect(TypeList) }
+func EditList(s *Slot) (List, error) { return List{s}, expect[*listData](s) }
 
 // Data returns the elements, for reading until the next effect.
 func (l List) Data() *Elements {

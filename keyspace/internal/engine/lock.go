@@ -27,22 +27,20 @@ type shardSet uint64
 // allShards asks for an exclusive Op.
 const allShards = ^shardSet(0)
 
-// shard is two cache lines: one that Ops write, and one that they rarely do. Each
-// ends in a spare word, since the allocator may put a header before the shards.
+// shard is two cache lines: one that Ops write, and one that they rarely do. That
+// holds even if the allocator puts a word of header before the shards.
 type shard struct {
-	mu               sync.Mutex
-	hits, misses     uint64
-	expired, evicted uint64
-	changes          uint64
-	lastAccess       uint64
-	_                uint64
+	mu           sync.Mutex
+	hits, misses uint64
+	changes      uint64
+	lastAccess   uint64
+	removed      [removals]uint64
 
-	parts          []*partition  // by database; short or nil where unused
-	firstPart      [1]*partition // holds parts while that is short, and saves a miss
-	listeners      map[keyID]*listeners
-	rng            *rand.Rand // for each Op whose first lock is this one
-	expiredMembers uint64
-	_              uint64
+	parts     []*partition  // by database; short or nil where unused
+	firstPart [1]*partition // holds parts while that is short, and saves a miss
+	listeners map[keyID]*listeners
+	rng       *rand.Rand // for each Op whose first lock is this one
+	_         [2]uint64
 }
 
 var (
@@ -53,16 +51,18 @@ var (
 	nameHasher = hashing.New[string]()
 )
 
-func shardOf(name string) int {
-	shard, _ := address(name)
-	return shard
-}
+func shardOf(name string) int { return shardAt(shardHasher.Hash(name)) }
+
+func shardAt(hash uint64) int { return int(hash >> 32 % shardCount) }
 
 // address returns a name's shard, and its hash in the dictionaries there.
 func address(name string) (shard int, hash uint64) {
-	return inline.Call2(func() (int, uint64) {
-		return int(shardHasher.Hash(name) >> 32 % shardCount), nameHasher.Hash(name)
+	inline.Call(func() bool {
+		fixed, secret := hashing.Both(shardHasher, nameHasher, name)
+		shard, hash = shardAt(fixed), secret
+		return true
 	})
+	return shard, hash
 }
 
 func shardsOf(names []string) shardSet {
@@ -80,15 +80,21 @@ func (e *Engine) lock(set shardSet, caller *Caller) (*Op, error) {
 	if set == allShards {
 		return e.lockAllFor(caller)
 	}
-	e.lockShards(set)
-	if e.gate.Load() != gateOpen {
-		if err := e.relockInTurn(set, caller); err != nil {
-			return nil, err
-		}
+	if err := e.enter(set, caller); err != nil {
+		return nil, err
 	}
 	op := spareOps.Get().(*Op)
 	op.engine, op.held = e, set
 	return op, nil
+}
+
+// enter locks some of the shards, and passes the gate.
+func (e *Engine) enter(set shardSet, caller *Caller) error {
+	e.lockShards(set)
+	if e.gate.Load() != gateOpen {
+		return e.relockInTurn(set, caller)
+	}
+	return nil
 }
 
 // spareOps keeps an Op for each processor, where it stays in the cache. One for

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/internal/ranktree"
 )
 
@@ -117,7 +118,12 @@ func (v *Value) HasMemberDeadlines() bool {
 type Members struct{ *Slot }
 
 // Members returns the editor for a key of the given type.
-func (s *Slot) Members(want Type) (Members, error) { return Members{s}, s.expect(want) }
+func (s *Slot) Members(want Type) (Members, error) {
+	if got := s.Value().Type(); got != want && got != TypeNone {
+		return Members{s}, ErrWrongType
+	}
+	return Members{s}, nil
+}
 
 func (m Members) collection() collection { return m.Value().object.data.(collection) }
 
@@ -156,6 +162,10 @@ func (m Members) ExpireMemberAt(member string, at int64) (kept bool) {
 
 // PersistMember removes a member's deadline, and reports whether it had one.
 func (m Members) PersistMember(member string) bool {
+	return inline.Call(func() bool { return m.Value().HasMemberDeadlines() && m.persist(member) })
+}
+
+func (m Members) persist(member string) bool {
 	_, had := m.Value().MemberDeadline(member)
 	if had {
 		m.setMemberDeadline(member, never)

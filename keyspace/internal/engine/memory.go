@@ -19,10 +19,10 @@ func Own(s string) string { return strings.Clone(s) }
 // textSize estimates the heap bytes of a string, with the allocator's rounding.
 func textSize(s string) int64 {
 	n := uint64(len(s))
-	step := uint64(8)
-	if n > 32 {
-		step = min(max(16, uint64(1)<<bits.Len64(n)/16), 8192)
+	if n <= 32 {
+		return int64((n + 7) &^ 7)
 	}
+	step := min(max(16, uint64(1)<<bits.Len64(n)/16), 8192)
 	return int64((n + step - 1) &^ (step - 1))
 }
 

@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kermes/kermes/internal/inline"
+)
 
 // Class is a set of kinds of event, as in Redis's notify-keyspace-events.
 type Class uint16
@@ -78,15 +82,23 @@ func (op *Op) setObservers(observers []*Observer) {
 
 // Notify raises an event on the key, if the Op commits.
 func (s *Slot) Notify(class Class, name string) {
-	if s.op.engine.classes&class != 0 {
-		s.raise(class, name)
-	}
+	inline.Do(func() {
+		if s.op.engine.classes&class != 0 {
+			s.raise(class, name)
+		}
+	})
 }
 
 // NotifyReplaced raises the events of a key that held a value of type was, if any,
 // and has been given a whole new one.
 func (s *Slot) NotifyReplaced(was Type) {
-	if was != TypeNone && s.op.engine.classes&(ClassOverwritten|ClassTypeChanged) != 0 {
+	if s.op.engine.classes&(ClassOverwritten|ClassTypeChanged) != 0 {
+		s.raiseReplaced(was)
+	}
+}
+
+func (s *Slot) raiseReplaced(was Type) {
+	if was != TypeNone {
 		s.Notify(ClassOverwritten, "overwritten")
 		if was != s.Value().Type() {
 			s.Notify(ClassTypeChanged, "type_changed")

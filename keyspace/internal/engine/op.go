@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // Op is one atomic operation in progress. It and its Slots are valid only until
@@ -88,29 +89,41 @@ func (op *Op) DB() int { return op.db }
 
 // Rand returns the source of the Op's random choices.
 func (op *Op) Rand() *rand.Rand {
-	rng, stream := &op.rng, shardCount
-	if !op.isExclusive() {
-		stream = op.held.first()
-		rng = &op.engine.shards[stream].rng
+	if op.isExclusive() {
+		return op.engine.random(&op.rng, shardCount)
 	}
+	return op.engine.randomOf(op.held.first())
+}
+
+// randomOf returns the source of a shard, which must be locked.
+func (e *Engine) randomOf(shard int) *rand.Rand { return e.random(&e.shards[shard].rng, shard) }
+
+// random returns *rng, which it starts on first use.
+func (e *Engine) random(rng **rand.Rand, stream int) *rand.Rand {
 	if *rng == nil {
-		*rng = rand.New(rand.NewPCG(op.engine.seed, uint64(stream)))
+		*rng = rand.New(rand.NewPCG(e.seed, uint64(stream)))
 	}
 	return *rng
 }
 
 // remember pushes a change for the caller to fill in.
 func (op *Op) remember(revert func(*change)) *change {
-	n := len(op.undo)
-	if n < cap(op.undo) {
-		op.undo = op.undo[:n+1] // cleared when it was dropped
-	} else {
-		op.undo = append(op.undo, change{})
-		clear(op.firstChanges[:]) // the copies left there would pin old values
-	}
-	c := &op.undo[n]
-	c.revert = revert
-	return c
+	return inline.Call(func() *change {
+		if len(op.undo) == cap(op.undo) {
+			op.growUndo()
+		}
+		n := len(op.undo)
+		op.undo = op.undo[:n+1]
+		c := &op.undo[n] // cleared when it was dropped
+		c.revert = revert
+		return c
+	})
+}
+
+//go:noinline
+func (op *Op) growUndo() {
+	op.undo = slices.Grow(op.undo, 1)
+	clear(op.firstChanges[:]) // the copies left there would pin old values
 }
 
 func (op *Op) savepoint() savepoint {
@@ -121,9 +134,10 @@ func (op *Op) savepoint() savepoint {
 // or there is no room for it.
 func (op *Op) conclude(start *savepoint, access Access, outcome error) error {
 	if outcome == nil && len(op.undo) > start.undo {
-		for _, slot := range op.slots[start.slots:] {
+		opened := op.slots[start.slots:]
+		for _, slot := range opened {
 			if slot.unsettled {
-				slot.finish()
+				slot.finish(len(opened) == 1)
 			}
 		}
 		if op.engine.settings.MemoryLimit > 0 && access == Writing && !op.fits(start) {
@@ -242,37 +256,6 @@ func (op *Op) shed() {
 	if cap(op.record.Buffered()) > keptRecordBytes*scale {
 		op.record = codec.Writer{}
 	}
-}
-
-// unheard reports whether the Op kept to one key and little memory, and has no log,
-// limit or listener to answer to. Most writes in memory are like that.
-func (op *Op) unheard() bool {
-	e := op.engine
-	return len(op.slots) == 1 && len(op.undo) < keptChanges/2 && len(op.notices) == 0 &&
-		len(op.firstSlot.shard.listeners) == 0 && len(e.observers) == 0 &&
-		e.settings.Log == nil && e.disk == nil && e.settings.MemoryLimit == 0
-}
-
-// commitUnheard is what is left of commit for an unheard Op that succeeded.
-func (op *Op) commitUnheard() {
-	slot := &op.firstSlot
-	if len(op.undo) > 0 {
-		if slot.unsettled {
-			slot.finish()
-		}
-		if slot.changed || slot.regrouped {
-			slot.shard.changes++
-		}
-		for i := 0; i < len(op.undo); i++ { // a range would become a call
-			op.undo[i] = change{}
-		}
-		op.undo, op.grown = op.undo[:0], 0
-		if op.journaled {
-			op.shed()
-		}
-	}
-	*slot = Slot{}
-	op.slots, op.hasNow = op.slots[:0], false
 }
 
 // end commits the Op, releases its locks, and does what had to wait for that.

@@ -1,11 +1,16 @@
 package engine
 
-import "github.com/kermes/kermes/internal/table"
+import (
+	"github.com/kermes/kermes/internal/hashing"
+	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
+	"github.com/kermes/kermes/internal/table"
+)
 
 // partition is the keys of one database in one shard.
 type partition struct {
 	keys  table.Table[string, Value]
-	names column[shortName]
+	names column[hashing.Short] // see copiesNamesFrom; zero says nothing
 	// version moves whenever a position or pointer into keys may have.
 	version   uint64
 	size      int64 // accounted bytes
@@ -64,15 +69,26 @@ func (p *partition) find(name string) (int, *Value) {
 	return p.findHashed(name, nameHasher.Hash(name))
 }
 
-// findHashed is find in a partition that exists.
+// findHashed is find in a partition that exists. Most searches end at the first
+// guess, with no loop or call.
 func (p *partition) findHashed(name string, hash uint64) (int, *Value) {
-	if len(p.names) > 0 {
-		if short := shorten(name); short != (shortName{}) {
-			if entry, pos := p.keys.Guess(hash); entry != nil && p.names.at(pos) == short && len(entry.Key) == len(name) {
-				return pos, &entry.Value
-			}
+	entry, pos := p.keys.Guess(hash)
+	if pos == index.Absent {
+		return -1, nil
+	}
+	if entry != nil && len(name) <= hashing.MaxShort && len(entry.Key) == len(name) {
+		stored := p.names.at(pos)
+		if stored == (hashing.Short{}) {
+			stored = hashing.Shorten(entry.Key)
+		}
+		if stored == hashing.Shorten(name) {
+			return pos, &entry.Value
 		}
 	}
+	return p.search(name, hash)
+}
+
+func (p *partition) search(name string, hash uint64) (int, *Value) {
 	entry, pos := p.keys.LookupHashed(hash, name)
 	if entry == nil {
 		return -1, nil
@@ -104,9 +120,11 @@ func (p *partition) insert(pos int, name string, v Value, last access) (grown in
 
 // copyName follows the dictionary, which has just taken a key at pos.
 func (p *partition) copyName(pos int, name string) {
-	var short shortName
+	var short hashing.Short
 	if p.keys.Len() > copiesNamesFrom {
-		short = shorten(name)
+		if len(name) <= hashing.MaxShort {
+			short = hashing.Shorten(name)
+		}
 		p.keys.Economize() // wins back some of the memory
 	}
 	p.names.insert(pos, p.keys.Len()-1, short)
@@ -127,15 +145,19 @@ func (p *partition) remove(pos int) (grown int64) {
 // replace overwrites the value at pos, last seen at old, and returns where it now
 // lives. It writes to p only if it must, since other processors read that.
 func (p *partition) replace(pos int, old *Value, v Value) (stored *Value, grown int64) {
-	if stored = p.keys.Mutable(pos); stored != old {
-		p.version++
-	}
-	grown, expiring := -stored.size(), -stored.expiring()
-	*stored = v
-	if grown, expiring = grown+stored.size(), expiring+stored.expiring(); grown != 0 || expiring != 0 {
-		p.size += grown
-		p.expiring += expiring
-	}
+	inline.Do(func() {
+		if stored = p.keys.Mutable(pos); stored != old {
+			p.version++
+		}
+		if v.object != stored.object || len(v.text) != len(stored.text) {
+			grown = v.size() - stored.size()
+		}
+		if expiring := v.expiring() - stored.expiring(); grown != 0 || expiring != 0 {
+			p.size += grown
+			p.expiring += expiring
+		}
+		*stored = v
+	})
 	return stored, grown
 }
 

@@ -75,7 +75,15 @@ const (
 
 // Run runs fn as an Op that may open the named keys, in any database.
 func (s *Scope) Run(access Access, names []string, fn func(*Op) error) error {
-	return s.run(access, shardsOf(names), fn)
+	return s.run(access, s.shardsFor(names...), fn)
+}
+
+// shardsFor returns the locks that an Op on the named keys needs.
+func (s *Scope) shardsFor(names ...string) shardSet {
+	if s != nil && s.tx != 0 {
+		return allShards // which it has, so no name needs hashing
+	}
+	return shardsOf(names)
 }
 
 // RunAlone runs fn as an exclusive Op, which may open any key.
@@ -108,106 +116,6 @@ func (s *Scope) Now() int64 {
 		return s.engine.exclusive.Now()
 	}
 	return s.engine.nowMilli()
-}
-
-// Write runs fn as an Op on one key. Where it can, it takes the steps of run
-// itself, since the calls between them would cost more than most writes.
-func (s *Scope) Write(name string, fn func(*Slot) error) (err error) {
-	if !s.Bound() || s.tx != 0 {
-		return s.runOnKey(name, fn)
-	}
-	e := s.engine
-	i, hash := address(name)
-	sh := &e.shards[i]
-	op := spareOps.Get().(*Op)
-	sh.mu.Lock()
-	part := e.pastGate(sh, s.db)
-	if part == nil || e.starved.Load() || e.refuses(s.caller) {
-		sh.mu.Unlock()
-		op.recycle()
-		return s.runOnKey(name, fn)
-	}
-	op.engine, op.held, op.db, op.caller = e, 1<<uint(i), s.db, s.caller
-	outcome := errAbandoned
-	defer func() {
-		if outcome != nil || !op.unheard() {
-			err = op.end(Writing, outcome)
-			return
-		}
-		op.commitUnheard()
-		sh.mu.Unlock()
-		op.recycle()
-	}()
-	op.slots = op.slots[:1]
-	slot := &op.firstSlot
-	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, part, s.db, name
-	if slot.find(hash); slot.filedBy != never {
-		slot.catchUp()
-	}
-	slot.touch()
-	outcome = fn(slot)
-	return nil
-}
-
-// pastGate returns a partition of a locked shard, or nil if there is none or the gate
-// is shut. An exclusive Op holds no lock, so the gate comes before any look inside.
-func (e *Engine) pastGate(sh *shard, db int) *partition {
-	if e.gate.Load() != gateOpen {
-		return nil
-	}
-	return sh.existing(db)
-}
-
-func (s *Scope) runOnKey(name string, fn func(*Slot) error) error {
-	return s.run(Writing, 1<<shardOf(name), func(op *Op) error { return fn(op.Key(name)) })
-}
-
-// Read calls fn with a key's value, which is nil if the key is missing. It
-// counts as a hit or a miss. Unless something has to be expired or announced
-// first, it needs no Op.
-func (s *Scope) Read(name string, fn func(*Value) error) error {
-	if s.Bound() && s.tx == 0 {
-		if sh, v := s.lockToRead(name); sh != nil {
-			defer sh.mu.Unlock()
-			return fn(v)
-		}
-	}
-	return s.run(Reading, 1<<shardOf(name), func(op *Op) error { return fn(op.Look(name).Value()) })
-}
-
-// lockToRead returns a key's value and its shard, locked, or else a nil shard
-// if the read needs an Op.
-func (s *Scope) lockToRead(name string) (*shard, *Value) {
-	e := s.engine
-	i, hash := address(name)
-	sh := &e.shards[i]
-	sh.mu.Lock()
-	part := e.pastGate(sh, s.db)
-	if part == nil {
-		sh.mu.Unlock()
-		return nil, nil
-	}
-	pos, v := part.findHashed(name, hash)
-	if v == nil {
-		if e.classes&ClassMiss != 0 {
-			sh.mu.Unlock()
-			return nil, nil
-		}
-		sh.misses++
-		return sh, nil
-	}
-	var now int64
-	if due := v.due(); due != never || e.touches {
-		if now = e.nowMilli(); due <= now {
-			sh.mu.Unlock()
-			return nil, nil
-		}
-	}
-	if e.touches || s.caller != nil {
-		e.recordUse(sh, part, pos, s.caller, now)
-	}
-	sh.hits++
-	return sh, v
 }
 
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {

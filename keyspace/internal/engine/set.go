@@ -53,7 +53,7 @@ func StoreSet(s *Slot, members *Strings) { s.create((*setData)(members)) }
 type Set struct{ Members }
 
 // EditSet returns the editor for a key that is a set or missing.
-func EditSet(s *Slot) (Set, error) { return Set{Members{s}}, s.expect(TypeSet) }
+func EditSet(s *Slot) (Set, error) { return Set{Members{s}}, expect[*setData](s) }
 
 // Data returns the members, for reading until the next effect.
 func (s Set) Data() *Strings {

@@ -36,30 +36,29 @@ func (op *Op) Key(name string) *Slot { return op.KeyIn(op.db, name) }
 
 // KeyIn is Key in another database, whose number the caller has checked.
 func (op *Op) KeyIn(db int, name string) *Slot {
-	slot := op.open(shardOf(name), db, name)
+	slot := op.open(db, name)
 	slot.touch()
 	return slot
 }
 
-// Look opens a key in order to read it, which counts as a hit or a miss.
-func (op *Op) Look(name string) *Slot { return op.look(shardOf(name), name) }
+// Look opens a key in order to read it: see [Slot.Look].
+func (op *Op) Look(name string) *Slot { return op.Peek(name).Look() }
 
 // Probe is Look, but does not count as a use of the key.
-func (op *Op) Probe(name string) *Slot { return op.probe(shardOf(name), name) }
-
-// Peek opens a key, and counts nothing.
-func (op *Op) Peek(name string) *Slot { return op.open(shardOf(name), op.db, name) }
-
-func (op *Op) look(shard int, name string) *Slot {
-	slot := op.probe(shard, name)
-	slot.touch()
+func (op *Op) Probe(name string) *Slot {
+	slot := op.Peek(name)
+	slot.CountRead()
 	return slot
 }
 
-func (op *Op) probe(shard int, name string) *Slot {
-	slot := op.open(shard, op.db, name)
-	slot.CountRead()
-	return slot
+// Peek opens a key, and counts nothing.
+func (op *Op) Peek(name string) *Slot { return op.open(op.db, name) }
+
+// Look counts a hit or a miss, and a use of the key. It returns s.
+func (s *Slot) Look() *Slot {
+	s.CountRead()
+	s.touch()
+	return s
 }
 
 // CountRead counts a hit or a miss, for a write that also reads its key.
@@ -72,8 +71,8 @@ func (s *Slot) CountRead() {
 	s.Notify(ClassMiss, "keymiss")
 }
 
-func (op *Op) open(shard, db int, name string) *Slot {
-	slot := op.openAsStored(op.shard(shard), db, name)
+func (op *Op) open(db int, name string) *Slot {
+	slot := op.openAsStored(db, name)
 	if slot.filedBy != never {
 		slot.catchUp()
 	}
@@ -88,7 +87,9 @@ func (s *Slot) catchUp() {
 }
 
 // openAsStored opens a key and leaves in it what has expired.
-func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
+func (op *Op) openAsStored(db int, name string) *Slot {
+	i, hash := address(name)
+	sh := op.shard(i)
 	n := len(op.slots)
 	if n < cap(op.slots) {
 		op.slots = op.slots[:n+1]
@@ -100,17 +101,18 @@ func (op *Op) openAsStored(sh *shard, db int, name string) *Slot {
 		slot = new(Slot)
 		op.slots[n] = slot
 	}
-	slot.op, slot.shard, slot.part, slot.db, slot.name = op, sh, sh.partition(db), db, name
-	slot.find(nameHasher.Hash(name))
+	slot.start(op, sh, sh.partition(db), db, name, hash)
 	return slot
 }
 
-// find is a new Slot's first look at its key.
-func (s *Slot) find(hash uint64) {
+// start points a blank Slot at its key.
+func (s *Slot) start(op *Op, sh *shard, part *partition, db int, name string, hash uint64) {
 	inline.Do(func() {
-		s.version, s.filedBy = s.part.version, never
-		if s.pos, s.value = s.part.findHashed(s.name, hash); s.value != nil {
-			s.filedBy = s.value.due()
+		pos, v := part.findHashed(name, hash)
+		s.op, s.shard, s.part, s.db, s.name = op, sh, part, db, name
+		s.version, s.pos, s.value, s.filedBy = part.version, pos, v, never
+		if v != nil {
+			s.filedBy = v.due()
 		}
 	})
 }
@@ -145,31 +147,32 @@ func (s *Slot) Exists() bool { return inline.Call(func() bool { return s.Value()
 func (s *Slot) remember(revert func(*change)) *change { return s.rememberIn(nil, revert) }
 
 // rememberIn is remember for a change inside the key's object.
-func (s *Slot) rememberIn(o *object, revert func(*change)) *change {
-	s.remembered, s.unsettled = true, true
-	c := s.op.remember(revert)
-	c.slot, c.object = s, o
+func (s *Slot) rememberIn(o *object, revert func(*change)) (c *change) {
+	inline.Do(func() {
+		s.remembered, s.unsettled = true, true
+		c = s.op.remember(revert)
+		c.slot, c.object = s, o
+	})
 	return c
 }
 
-// rememberValue is remember for a change that overwrites or removes v.
-func (s *Slot) rememberValue(v *Value, revert func(*change)) *change {
-	return inline.Call(func() *change {
-		c := s.rememberIn(v.object, revert)
-		c.text, c.number, c.index = v.text, v.deadline, s.pos
-		return c
-	})
-}
+// keep and oldValue hold what a change overwrites or removes at pos.
+func (c *change) keep(pos int, v *Value) { c.index, c.text, c.number = pos, v.text, v.deadline }
 
 func (c *change) oldValue() Value { return Value{c.text, c.object, c.number} }
 
 // store makes v the key's value. It can be undone, but is not logged.
 func (s *Slot) store(v Value) {
-	if old := s.Value(); old != nil {
-		s.rememberValue(old, revertOverwrite)
-		s.overwrite(v)
+	old := s.Value()
+	if old == nil {
+		s.add(v)
 		return
 	}
+	s.rememberIn(old.object, revertOverwrite).keep(s.pos, old)
+	s.overwrite(v)
+}
+
+func (s *Slot) add(v Value) {
 	s.remember(revertInsert)
 	s.name = Own(s.name)
 	s.insert(s.part.len(), s.name, v, s.firstUse())
@@ -191,7 +194,8 @@ func revertInsert(c *change) {
 // remove takes out a key that exists. It can be undone, but is not logged.
 func (s *Slot) remove() {
 	name, v := s.part.at(s.pos)
-	c := s.rememberValue(v, revertRemove)
+	c := s.rememberIn(v.object, revertRemove)
+	c.keep(s.pos, v)
 	c.member, c.stamp = name, uint64(s.part.accesses.at(s.pos))
 	s.op.noteMove(move{s.part, name, s.pos, false})
 	s.op.grown += s.part.remove(s.pos)
@@ -225,12 +229,12 @@ func (s *Slot) writable() *object {
 	})
 }
 
-// expect fails unless the key is missing or of the given type.
-func (s *Slot) expect(want Type) error {
-	if got := s.Value().Type(); got != want && got != TypeNone {
-		return ErrWrongType
-	}
-	return nil
+// expect fails unless the key is missing or holds a C.
+func expect[C container](s *Slot) error {
+	return inline.Call(func() error {
+		_, err := dataOf(s.Value(), *new(C))
+		return err
+	})
 }
 
 // DropIfEmpty removes a key whose last element has gone. The end of the Op does
@@ -242,11 +246,11 @@ func (s *Slot) DropIfEmpty() {
 	}
 }
 
-// finish ends an Op's changes to the key.
-func (s *Slot) finish() {
+// finish ends an Op's changes to the key. Unless it is the only one that the Op opened,
+// another Slot of the same key could have changed how it is filed.
+func (s *Slot) finish(only bool) {
 	v := s.Value()
-	// Another Slot of the same key could have changed how it is filed.
-	if v == nil || len(s.op.slots) > 1 || v.object != nil && v.object.data.vanishes() {
+	if v == nil || !only || v.object != nil && v.object.data.vanishes() {
 		s.DropIfEmpty()
 		s.settle()
 		return

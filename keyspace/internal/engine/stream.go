@@ -49,7 +49,7 @@ type Stream struct {
 }
 
 // EditStream returns the editor for a key that is a stream or missing.
-func EditStream(s *Slot) (Stream, error) { return Stream{Slot: s}, s.expect(TypeStream) }
+func EditStream(s *Slot) (Stream, error) { return Stream{Slot: s}, expect[*streamData](s) }
 
 // Rereading returns the editor for a consumer that reads its pending entries again.
 func (s Stream) Rereading() Stream { return Stream{s.Slot, streamlog.PendingPut} }

@@ -17,13 +17,20 @@ const NoDeadline = never
 
 // Text returns the value as a string. Unless it is plain text, that takes O(n).
 func (v *Value) Text() (text string, ok bool, err error) {
-	switch {
-	case v == nil:
-		return "", false, nil
-	case v.object == nil:
-		return v.text, true, nil
-	}
-	switch d := v.object.data.(type) {
+	inline.Do(func() {
+		switch {
+		case v == nil:
+		case v.object == nil:
+			text, ok = v.text, true
+		default:
+			text, ok, err = v.object.text()
+		}
+	})
+	return text, ok, err
+}
+
+func (o *object) text() (text string, ok bool, err error) {
+	switch d := o.data.(type) {
 	case *bytesData:
 		return (*Bits)(d).Text(), true, nil
 	case *sketchData:

@@ -113,7 +113,7 @@ func (w *Watch) Tripped() bool { return w.tripped.Load() }
 // of them. It also counts one that has just expired.
 func (w *Watch) Changed(op *Op) bool {
 	for _, key := range w.keys {
-		if op.open(shardOf(key.name), key.db, key.name).changed {
+		if op.open(key.db, key.name).changed {
 			return true
 		}
 	}

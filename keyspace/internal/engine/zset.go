@@ -73,7 +73,7 @@ type ZSet struct {
 // EditZSet returns the editor for a key that is a sorted set or missing. The options
 // apply if it creates the key.
 func EditZSet(s *Slot, options zset.Options) (ZSet, error) {
-	return ZSet{Members{s}, options}, s.expect(TypeZSet)
+	return ZSet{Members{s}, options}, expect[*zsetData](s)
 }
 
 // Data returns the sorted set, for reading until the next effect.

@@ -6,6 +6,8 @@ const (
 	// fileBatch is how many keys of a shard are filed together, so that its dictionary
 	// stays in the processor's cache.
 	fileBatch = 1024
+	// fileStride is how many of them are fetched together.
+	fileStride = 64
 	// fileAhead is how many batches may wait. All shards fill theirs at about one time.
 	fileAhead = shardCount
 )
@@ -53,14 +55,34 @@ func (f *Filer) file(batch []loadedKey) {
 	if part := f.stage.shards[batch[0].shard].partition(batch[0].db); len(part.names) > 0 && cap(part.names) < part.len()+len(batch) {
 		part.names = slices.Grow(part.names, part.len()+len(batch))
 	}
-	for i := range batch {
-		if key := &batch[i]; !key.file(f.stage) && f.twice == nil {
-			f.twice = new(*key)
-		}
+	for keys := range slices.Chunk(batch, fileStride) {
+		fetch(keys)
+		f.fileEach(keys)
 	}
 	select {
 	case f.spare <- batch[:0]:
 	default:
+	}
+}
+
+// fetch reads what filing will, which another processor wrote. In so short a loop the
+// waits for memory overlap. The result only keeps the reads alive.
+//
+//go:noinline
+func fetch(keys []loadedKey) (sum int64) {
+	for i := range keys {
+		if key := &keys[i]; key.name != "" {
+			sum += int64(key.name[0]) + key.value.size()
+		}
+	}
+	return sum
+}
+
+func (f *Filer) fileEach(batch []loadedKey) {
+	for i := range batch {
+		if key := &batch[i]; !key.file(f.stage) && f.twice == nil {
+			f.twice = new(*key)
+		}
 	}
 }
 

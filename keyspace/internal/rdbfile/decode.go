@@ -24,6 +24,8 @@ type decoder struct {
 	packed bool   // whether the open collection is
 	items  []item // its elements, if so
 	next   int    // the first of them that is unread
+	// shared holds its strings, if they are few and short.
+	shared strings.Builder
 
 	scores    []ranktree.Entry[string, float64]
 	deadlines []fieldDeadline
@@ -94,6 +96,7 @@ func (d *decoder) value(kind byte) engine.Value {
 // open starts on a collection whose members each have width elements, and returns their
 // count. With no packing, they are strings in the input.
 func (d *decoder) open(unpack packing, width int) (count uint64) {
+	d.shared.Reset()
 	if d.packed = unpack != nil; !d.packed {
 		return d.length()
 	}
@@ -103,6 +106,21 @@ func (d *decoder) open(unpack packing, width int) (count uint64) {
 		return 0
 	}
 	return uint64(len(d.items) / width)
+}
+
+// maxShared is the most bytes of a collection's strings that are allocated as one, which saves
+// most of the allocator's and the collector's work. Any of them keeps the rest alive.
+const maxShared = 128
+
+// share makes room for every width-th packed element, from the first given, if they are short.
+func (d *decoder) share(first, width int) {
+	size := 0
+	for i := first; d.packed && i < len(d.items) && size <= maxShared; i += width {
+		size += len(d.items[i].text)
+	}
+	if size <= maxShared {
+		d.shared.Grow(size)
+	}
 }
 
 // room returns for how many members of the open collection to make room.
@@ -125,10 +143,15 @@ func (d *decoder) item() item {
 
 // element reads the open collection's next string.
 func (d *decoder) element() string {
-	if d.packed {
-		return d.item().String()
+	if !d.packed {
+		return d.text()
 	}
-	return d.text()
+	it, start := d.item(), d.shared.Len()
+	if len(it.text) == 0 || len(it.text) > d.shared.Cap()-start {
+		return it.String()
+	}
+	d.shared.Write(it.text)
+	return d.shared.String()[start:]
 }
 
 // integer reads the next packed element, which must be one.
@@ -147,6 +170,7 @@ func (d *decoder) list(kind byte) engine.Value {
 	elements := new(tiered.Vector[string])
 	push := func(unpack packing) {
 		count := d.open(unpack, 1)
+		d.share(0, 1)
 		elements.Reserve(d.room(count))
 		for range d.times(count) {
 			elements.PushBack(d.element())
@@ -175,6 +199,7 @@ func (d *decoder) list(kind byte) engine.Value {
 
 func (d *decoder) set(unpack packing) engine.Value {
 	members, count := new(table.Table[string, table.Member]), d.open(unpack, 1)
+	d.share(0, 1)
 	members.Reserve(d.room(count))
 	for range d.times(count) {
 		_, added := members.Put(d.element())
@@ -203,6 +228,7 @@ func (d *decoder) hash(unpack packing, form deadlineForm) engine.Value {
 		width = 3
 	}
 	fields, count := new(table.Table[string, string]), d.open(unpack, width)
+	d.share(1, width)
 	fields.Reserve(d.room(count))
 	d.deadlines = d.deadlines[:0]
 	for range d.times(count) {
@@ -252,7 +278,9 @@ func (d *decoder) withDeadlines(fields *engine.Fields) engine.Value {
 
 func (d *decoder) zset(unpack packing, score func(*decoder) float64) engine.Value {
 	d.scores = d.scores[:0]
-	for range d.times(d.open(unpack, 2)) {
+	count := d.open(unpack, 2)
+	d.share(0, 2)
+	for range d.times(count) {
 		entry := ranktree.Entry[string, float64]{Member: d.element(), Score: score(d)}
 		d.require(!math.IsNaN(entry.Score), "a score is not a number")
 		if len(d.scores) == cap(d.scores) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/kermes/kermes/internal/geogrid"
 )
 
 // area is a circle or box on the sphere.
@@ -66,9 +68,8 @@ func span(degrees, angle, limit float64) (lo, hi int) {
 func (b bounds) touchesRim() bool { return b.west <= 0 || max(b.east, b.north) >= axisSlices }
 
 // Unsorted results come in Redis's order, which also decides what Any finds.
-// Redis picks a grid whose cells are about as large as the area, and reads the
-// center's cell and then its eight neighbours, each by score. For an area that
-// nears a pole those nine can be too few, and then the others come last.
+// On the grid that geogrid gives, Redis reads the center's cell and then its eight
+// neighbours, each by score. Where those nine are too few, the others come last.
 
 // neighbours lists the steps east and north to the nine cells, in order.
 var neighbours = [...][2]int{{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}
@@ -82,7 +83,7 @@ type part struct {
 
 // appendParts appends the parts of b, in the order in which they are read.
 func (a *area) appendParts(parts []part, b bounds) []part {
-	shift := axisBits - a.gridBits()
+	shift := axisBits - geogrid.New(a.center.Lon, a.center.Lat, float64(a.halfWidth), float64(a.halfHeight), a.isBox).Bits
 	last, size := axisSlices>>shift-1, 1<<shift
 	homeX, homeY := int(slice(a.center.Lon, MaxLon))>>shift, int(slice(a.center.Lat, MaxLat))>>shift
 
@@ -103,44 +104,4 @@ func (a *area) appendParts(parts []part, b bounds) []part {
 	}
 	slices.SortStableFunc(parts, func(p, q part) int { return cmp.Compare(p.turn, q.turn) })
 	return parts
-}
-
-// gridBits returns the bits per axis of the grid that Redis reads for a.
-func (a *area) gridBits() int {
-	const halfEquator = 20037726.37 // on Redis's map
-	width, height := float64(a.halfWidth), float64(a.halfHeight)
-	radius := width
-	if a.isBox {
-		radius = math.Sqrt(float64(width*width) + float64(height*height))
-	}
-	if radius == 0 {
-		return axisBits
-	}
-	n := -1
-	for ; radius < halfEquator && n < axisBits+2; radius *= 2 {
-		n++
-	}
-	if lat := math.Abs(a.center.Lat); lat > 80 {
-		n -= 2
-	} else if lat > 66 {
-		n--
-	}
-	if n = min(n, axisBits); n <= 1 {
-		return 1
-	}
-	latReach := height / earthRadius / degree
-	lonReach := width / earthRadius / cos(radians(math.Abs(a.center.Lat)+latReach)) / degree
-	if !threeCellsReach(a.center.Lon, lonReach, MaxLon, n) || !threeCellsReach(a.center.Lat, latReach, MaxLat, n) {
-		n--
-	}
-	return n
-}
-
-// threeCellsReach reports whether a coordinate's cell and the two beside it, on
-// an axis of 2^n cells that wraps around, extend reach degrees each way.
-func threeCellsReach(degrees, reach, limit float64, n int) bool {
-	shift, last := axisBits-n, 1<<n-1
-	home := int(slice(degrees, limit)) >> shift
-	lo, hi := (home-1)&last, (home+1)&last+1
-	return edge(float64(lo<<shift), limit) <= degrees-reach && degrees+reach <= edge(float64(hi<<shift), limit)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/kermes/kermes/internal/geogrid"
 )
 
 // Distance is a length in meters. As with time.Duration, multiply a unit to
@@ -54,7 +56,7 @@ func (d Distance) String() string {
 }
 
 const (
-	earthRadius = 6372797.560856 // Redis's, in meters
+	earthRadius = geogrid.EarthRadius
 	degree      = float64(math.Pi) / 180
 )
 

@@ -107,7 +107,7 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 			result = append(result, maybe(lookUpPattern(texts, pattern, element)))
 		}
 	}
-	return result, nil
+	return result, texts.doubt
 }
 
 func elementsOf(v *engine.Value) ([]string, error) {
@@ -169,7 +169,8 @@ func (o *SortOptions) order(texts *textReader, elements []string) error {
 }
 
 // errTied stops a follower, since Redis leaves the order of ties to chance.
-var errTied = errors.New("elements tie, and the primary may have put them in any order")
+var errTied = errors.New("elements tie, and the primary may have put them in any order; " +
+	"instead, run it without STORE, and RPUSH the results, in a script if need be")
 
 // compareAlpha puts what is missing first.
 func compareAlpha(a, b sortItem) int {
@@ -193,7 +194,11 @@ func lookUpPattern(texts *textReader, pattern, element string) (value string, ok
 		return "", false
 	}
 	if keySuffix, field, _ := strings.Cut(suffix, "->"); field != "" {
-		fields, _ := engine.HashOf(texts.op.Look(prefix + element + keySuffix).Value())
+		v := texts.op.Look(prefix + element + keySuffix).Value()
+		if at, expires := v.MemberDeadline(field); expires {
+			texts.doubt = cmp.Or(texts.doubt, texts.op.CheckDeadline(at))
+		}
+		fields, _ := engine.HashOf(v)
 		return fields.Get(field)
 	}
 	return texts.read(prefix + element + suffix)

@@ -276,8 +276,9 @@ func (s *Scope) GetMany(names ...string) (values []Maybe[string], err error) {
 // textReader reads strings for one operation. Reading a bitmap copies it, so a long
 // string is read once, however often it is named.
 type textReader struct {
-	op   *engine.Op
-	long map[string]string
+	doubt error // why a primary may have read something else
+	op    *engine.Op
+	long  map[string]string
 }
 
 // read takes a key of another type for missing.
@@ -286,6 +287,9 @@ func (r *textReader) read(name string) (text string, ok bool) {
 	v := r.op.Look(name).Value()
 	if text, ok = r.long[name]; ok {
 		return text, true
+	}
+	if r.doubt == nil {
+		r.doubt = r.op.CheckBytes(v)
 	}
 	if text, ok, _ = v.Text(); len(text) > short {
 		if r.long == nil {
@@ -307,7 +311,11 @@ func (s *Scope) SetManyWith(options SetManyOptions, pairs ...Pair) (written bool
 	if err := options.check(); err != nil {
 		return false, err
 	}
-	err = s.core().Run(engine.Writing, namesOf(pairs), func(op *engine.Op) error {
+	names := namesOf(pairs)
+	err = s.core().Run(engine.Writing, names, func(op *engine.Op) error {
+		if op.Obeys() { // a primary's keys are seldom in the cache
+			op.ReadAhead(names)
+		}
 		if !options.If.allowsAll(pairs, func(name string) bool { return op.Peek(name).Exists() }) {
 			return errUnmet
 		}

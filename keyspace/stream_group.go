@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"errors"
 	"time"
 
 	"github.com/kermes/kermes/internal/streamlog"
@@ -104,11 +105,31 @@ func positionGroup(g *Group, start Start, options GroupOptions, event string, se
 			return err
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
-			return set(entries.Group(engine.Own(g.name)), resolveStart(start, entries), options.EntriesRead.or(-1))
+			name, after, read := engine.Own(g.name), resolveStart(start, entries), options.EntriesRead.or(-1)
+			if err := set(entries.Group(name), after, read); err != nil || !e.Op().Obeys() {
+				return err
+			}
+			return keepEntriesRead(e.Op(), entries, name, streamlog.Position{LastID: streamlog.ID(after), Read: read})
 		})
 		e.Notify(engine.ClassStream, event)
 		return err
 	})
+}
+
+var errOverstated = errors.New("its ENTRIESREAD is more than the stream has had, and the primary may or may not have lowered it; " +
+	"instead, give ENTRIESREAD and ENTRIESADDED true counts")
+
+// keepEntriesRead follows a primary's count that is above the stream's own. Redis lowers a
+// client's but not one that reading reached, and sends both alike. The others keep it.
+func keepEntriesRead(op *engine.Op, entries *engine.Entries, group string, at streamlog.Position) error {
+	switch log := (*streamlog.Log[string])(entries); {
+	case at.Read <= log.Meta().Added:
+	case op.Dialect() == engine.Redis:
+		return errOverstated
+	default:
+		log.PutGroup(group, at)
+	}
+	return nil
 }
 
 // Drop removes the group, and reports whether it existed. Redis: XGROUP DESTROY.

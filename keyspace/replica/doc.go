@@ -8,9 +8,9 @@
 //
 // The copy is the primary as it was a moment ago, and never shows half of a transaction. To
 // read a write of your own, call [Follower.CatchUp] first. While the link is down, readers
-// get the last state, and [Follower.Status] says why. A command that can't be applied stops
-// the follower, so that the copy does not drift: watch [Follower.Done]. docs/scaling.md lists
-// the few things that a primary's stream does not tell.
+// get the last state, and [Follower.Status] says why. A command that can't be applied, or
+// whose outcome on the primary is not certain, stops the follower, so that the copy does not
+// drift: watch [Follower.Done]. docs/scaling.md lists those commands.
 //
 // What has expired by the DB's clock is hidden from readers, but is deleted only when the
 // primary says so. Until then Len and Stats count it, as a Redis replica's do. Nothing is

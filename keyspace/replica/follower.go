@@ -21,6 +21,7 @@ type Follower struct {
 	addr     string
 	options  Options
 	feed     *command.Feed // nil until the first sync; only run uses it
+	version  string        // of the server that made the last dump; only run uses it
 
 	ctx     context.Context // ends as it stops
 	cancel  context.CancelCauseFunc

@@ -21,6 +21,7 @@ type link struct {
 	in      *bufio.Reader
 	close   func()
 
+	isValkey bool
 	received int64
 	broken   error // why a read failed
 	syncs    int   // how many the follower had made when this was dialled, if it is for questions

@@ -35,7 +35,8 @@ var (
 	// ErrProtocol reports a server that does not speak as a primary does.
 	ErrProtocol = errors.New("replica: the server broke the protocol")
 	// ErrCannotApply reports a command or dump that the DB can't take, such as one with a
-	// module's type. The error names it, and matches its cause too. Nothing of it was applied.
+	// module's type, or one that may have had another outcome on the primary. The error names
+	// it, and matches its cause too. Nothing of it was applied.
 	ErrCannotApply = errors.New("replica: can't apply")
 	// ErrStopped reports a wait on a follower that has stopped. If it failed, the error
 	// matches the cause too.

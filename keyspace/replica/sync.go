@@ -11,6 +11,7 @@ import (
 
 	"github.com/kermes/kermes/internal/resp"
 	"github.com/kermes/kermes/keyspace/internal/command"
+	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/keyspace/internal/rdbfile"
 )
 
@@ -52,7 +53,18 @@ func (f *Follower) followOnce() error {
 		}
 	})
 	signal(acknowledge)
+	f.feed.Expect(f.dialect(l))
 	return f.stream(l, position.Offset, acknowledge)
+}
+
+func (f *Follower) dialect(l *link) engine.Dialect {
+	switch {
+	case l.isValkey:
+		return engine.Valkey
+	case strings.HasPrefix(f.version, "7.0."), strings.HasPrefix(f.version, "7.2."):
+		return engine.EarlyRedis
+	}
+	return engine.Redis
 }
 
 // valkeyVersion is the newest Valkey whose dumps can be read. Unless it is told so, Valkey
@@ -64,7 +76,9 @@ func (f *Follower) handshake(l *link) (start Position, full bool, err error) {
 	if _, err := l.call("REPLCONF", "capa", "eof", "capa", "psync2"); err != nil {
 		return start, false, err
 	}
-	if _, err := l.call("REPLCONF", "version", valkeyVersion); err != nil && !errors.Is(err, ErrRefused) {
+	if _, err := l.call("REPLCONF", "version", valkeyVersion); err == nil {
+		l.isValkey = true
+	} else if !errors.Is(err, ErrRefused) {
 		return start, false, err
 	}
 	start = f.Status().Applied
@@ -112,7 +126,7 @@ func (f *Follower) fullSync(l *link) error {
 	}
 	// A primary that is itself a replica passes its stream on as it is, with no SELECT first.
 	selected, _ := strconv.Atoi(loader.Aux["repl-stream-db"])
-	f.feed = command.NewFeed(f.db, max(selected, 0))
+	f.feed, f.version = command.NewFeed(f.db, max(selected, 0)), loader.Aux["redis-ver"]
 	return nil
 }
 

@@ -10,8 +10,7 @@ import (
 )
 
 // writes are the forms of every write. A server refuses those that it lacks. Left out is what a
-// primary keeps from any replica: a consumer's rereading of its entries, which counts as a delivery,
-// and the threshold of an approximate MINID trim with DELREF or ACKED.
+// primary keeps from any replica, a consumer's rereading of its entries, and what stops a follower.
 var writes = strings.Split(`SET $str $value
 SET $str $value $when $expiry
 SET $str $value KEEPTTL GET
@@ -106,6 +105,13 @@ ZRANGESTORE $zset $zset 0 $n REV
 ZUNIONSTORE $zset 2 $zset $set WEIGHTS $float 1
 ZINTERSTORE $zset 2 $zset $zset AGGREGATE MAX
 ZDIFFSTORE $zset 2 $zset $zset
+ZRANGESTORE $zset $zset $float +inf BYSCORE LIMIT $n $index
+ZRANGESTORE $zset $zset +inf ($float BYSCORE REV LIMIT $n $index
+ZRANGESTORE $zset $zset $index $index
+ZUNIONSTORE $zset 3 $set $set $set WEIGHTS $n $index 0.5
+SORT $set BY nosort DESC LIMIT $index $n STORE $list
+SORT $zset BY nosort DESC LIMIT $index $index GET # GET $str STORE $list
+HSETEX $hash $when $expiry FIELDS 1 $member $value
 GEOADD $geo $float $float $member
 GEOSEARCHSTORE $geo $geo FROMLONLAT $float $float BYRADIUS 900 km
 XADD $stream * $member $value
@@ -188,8 +194,12 @@ func (l *load) fill(name string) string {
 	}[name])
 }
 
-func (l *load) next() (words []string) {
-	for _, token := range strings.Fields(writes[l.IntN(len(writes))]) {
+func (l *load) next(n node) (words []string) {
+	write := writes[l.IntN(len(writes))]
+	if n.isRedis70 && strings.HasPrefix(write, "XSETID") { // it takes an ID below a deleted one, which stops a follower
+		return l.next(n)
+	}
+	for _, token := range strings.Fields(write) {
 		if before, name, _ := strings.Cut(token, "$"); name == "" {
 			words = append(words, token)
 		} else if words = append(words, before+l.fill(name)); name == "expiry" {
@@ -206,7 +216,7 @@ func (l *load) run(n node, count int) {
 		case roll < 60:
 			n.Must("MULTI")
 			for range 4 {
-				n.Do(l.next()...)
+				n.Do(l.next(n)...)
 			}
 			n.Do("EXEC")
 		case roll < 80:
@@ -225,7 +235,7 @@ func (l *load) run(n node, count int) {
 		case roll < 109:
 			n.Must("FLUSHDB")
 		default:
-			words := l.next()
+			words := l.next(n)
 			if reply := n.Do(words...); words[0] == "XADD" && reply.Kind == resp.KindBulk && !reply.Null {
 				l.ids = append(l.ids[max(len(l.ids)-30, 0):], reply.Text)
 			}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,15 +35,22 @@ func patiently(t *testing.T) context.Context {
 	return ctx
 }
 
+// redis70 is the program of Redis 7.0, if there is one to test.
+var redis70 = os.Getenv("KERMES_REDIS7")
+
 func eachProgram(t *testing.T, test func(t *testing.T, program string)) {
 	t.Run("redis", func(t *testing.T) { t.Parallel(); test(t, redisproc.Redis()) })
 	t.Run("valkey", func(t *testing.T) { t.Parallel(); test(t, redisproc.Valkey()) })
+	if redis70 != "" {
+		t.Run("redis-7.0", func(t *testing.T) { t.Parallel(); test(t, redis70) })
+	}
 }
 
 // node is a connection to a server, real or ours.
 type node struct {
 	*resptest.Client
-	t *testing.T
+	t         *testing.T
+	isRedis70 bool // or follows one
 }
 
 // primary is a real server.
@@ -55,7 +63,7 @@ type primary struct {
 func start(t *testing.T, program string, args ...string) primary {
 	args = append([]string{"--repl-diskless-sync-delay", "0", "--stream-node-max-entries", "3", "--hz", "100"}, args...)
 	process := redisproc.StartForTest(t, program, args...)
-	return primary{node{resptest.Dial(t, process.Addr), t}, process}
+	return primary{node{resptest.Dial(t, process.Addr), t, program == redis70}, process}
 }
 
 // follower is a keyspace that follows, and a server over it.
@@ -73,7 +81,7 @@ func follow(t *testing.T, db *keyspace.DB, addr string, options *replica.Options
 
 // serve connects to a server over db, and closes both as the test ends.
 func serve(t *testing.T, db *keyspace.DB) node {
-	return node{resptest.Dial(t, loopback.Serve(t, db)), t}
+	return node{resptest.Dial(t, loopback.Serve(t, db)), t, false}
 }
 
 // cable dials wherever the primary now is. While it is frayed, each connection ends after a
@@ -125,6 +133,7 @@ func (c *frayedConn) Read(p []byte) (int, error) {
 func requireEqual(t *testing.T, p node, f follower) {
 	t.Helper()
 	var got, want map[string]string
+	f.isRedis70 = p.isRedis70
 	// The primary may take a few more ticks to delete what has expired. No drift heals so.
 	for pause := longestShortTTL; pause < 2*time.Second && (want == nil || !maps.Equal(got, want)); pause *= 2 {
 		time.Sleep(pause)
@@ -162,7 +171,7 @@ func (n node) describe() map[string]string {
 func (n node) value(key string) string {
 	switch kind := n.Must("TYPE", key).Text; kind {
 	case "string":
-		if text := n.Must("GET", key); !strings.HasPrefix(text.Text, "HYLL") {
+		if text := n.Must("GET", key); !strings.HasPrefix(text.Text, "HYLL\x00") && !strings.HasPrefix(text.Text, "HYLL\x01") {
 			return text.String()
 		}
 		return "hll" + n.Must("PFCOUNT", key).String() // its bytes hold a cached count
@@ -179,27 +188,33 @@ func (n node) value(key string) string {
 		}
 		return text
 	case "stream":
-		return streamInfo(n.Must("XINFO", "STREAM", key, "FULL", "COUNT", "0"))
+		return n.streamInfo(n.Must("XINFO", "STREAM", key, "FULL", "COUNT", "0"))
 	}
 	text := ""
 	for pair := range slices.Chunk(transcript.Sort(n.Must("HGETALL", key), 2).Items, 2) {
-		text += fmt.Sprint(pair, n.Must("HPEXPIRETIME", key, "FIELDS", "1", pair[0].Text))
+		text += fmt.Sprint(pair)
+		if reply := n.Do("HPEXPIRETIME", key, "FIELDS", "1", pair[0].Text); len(reply.Items) > 0 && reply.Items[0].Int() != -1 {
+			text += reply.String() // Redis 7.0 has no such command
+		}
 	}
 	return text
 }
 
 // streamInfo spells what a primary passes on of a stream or group. That leaves out when
 // consumers were last seen, and those that have never had an entry.
-func streamInfo(info resp.Reply) (text string) {
+func (n node) streamInfo(info resp.Reply) (text string) {
 	for pair := range slices.Chunk(info.Items, 2) {
 		switch name, value := pair[0].Text, pair[1]; name {
 		case "groups":
 			for _, group := range value.Items {
-				text += "\n" + streamInfo(group)
+				text += "\n" + n.streamInfo(group)
 			}
 		case "length", "last-generated-id", "max-deleted-entry-id", "entries-added", "entries",
 			"name", "last-delivered-id", "entries-read", "pending":
-			text += name + "=" + value.String() + "\n"
+			// Redis 7.0 does not pass that count on, and has other rules for it.
+			if name != "entries-read" || !n.isRedis70 {
+				text += name + "=" + value.String() + "\n"
+			}
 		}
 	}
 	return text

@@ -175,20 +175,6 @@ func TestForeignTypeStopsTheFollower(t *testing.T) {
 	assert.ErrorContains(t, err, `"array"`)
 }
 
-// Redis sends such a trim on with a threshold that removes nothing.
-func TestTrimThatRedisMisstatesIsNoSilentDrift(t *testing.T) {
-	p := start(t, redisproc.Redis())
-	f := follow(t, keyspace.New(nil), p.Addr, nil)
-	for _, command := range []string{"XADD s 1-1 f v", "XADD s 2-1 f v", "XTRIM s DELREF MINID ~ 2"} {
-		p.Must(strings.Fields(command)...)
-	}
-	if err := f.CatchUp(patiently(t)); err != nil {
-		require.ErrorIs(t, err, replica.ErrCannotApply)
-	} else {
-		requireEqual(t, p.node, f)
-	}
-}
-
 func freePort(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"net"
 	"slices"
 	"strconv"
@@ -38,11 +37,10 @@ func (e *FeedError) Error() string {
 func (e *FeedError) Unwrap() error { return e.Err }
 
 var (
-	errUnknown      = errors.New("a keyspace has no such command")
+	errUnknown      = errors.New("a keyspace has no such command; keep what needs it on a server that is not followed")
 	errUnrepeatable = errors.New("it is no write whose outcome is certain")
 	errMisplaced    = errors.New("MULTI and EXEC are not in pairs")
-	// A primary sends only a trim that removed something, but Redis 8.8 loses the threshold of
-	// an approximate MINID with DELREF or ACKED.
+	// A primary sends only a trim that removed something.
 	errNothingTrimmed = errors.New("it removed entries on the primary, and would remove none here")
 )
 
@@ -56,6 +54,9 @@ func NewFeed(db *keyspace.DB, selected int) *Feed {
 	s.selectDB(selected)
 	return f
 }
+
+// Expect says which kind of server the commands come from.
+func (f *Feed) Expect(dialect engine.Dialect) { f.session.caller.Dialect = dialect }
 
 // Tick comes before a run of commands. It reads the time for keys' idle times.
 func (f *Feed) Tick() { f.session.caller.Now = f.session.host.now() }
@@ -138,6 +139,9 @@ func (f *Feed) run(command *Command, words []string) (err error) {
 			err = feedError(command, words, err)
 		}
 	}()
+	if err := checkKeys(&s.call); err != nil {
+		return err
+	}
 	return command.run(&s.call)
 }
 
@@ -172,28 +176,6 @@ func countRepeat(c *Call, key keyspace.Stream, options keyspace.StreamAddOptions
 	})
 	if errors.Is(err, errForgotten) {
 		return nil
-	}
-	return err
-}
-
-var errArbitraryCut = errors.New("its COUNT leaves out members that the primary may have chosen")
-
-// checkCut fails if a search from a primary could have stored other members there.
-func checkCut(source keyspace.Geo, s *searchArgs) error {
-	wider, count := s.query, s.query.Count
-	if count == 0 || count == math.MaxInt {
-		return nil
-	}
-	wider.Count++
-	var found []keyspace.Nearby
-	var err error
-	if s.members == nil {
-		found, err = source.Search(s.center, wider)
-	} else {
-		found, err = source.SearchFrom(s.members[len(s.members)-1], wider)
-	}
-	if len(found) > count && (wider.Any || found[count-1].Distance == found[count].Distance) {
-		return errArbitraryCut
 	}
 	return err
 }

@@ -170,7 +170,7 @@ func (c *Call) search(s *searchArgs) (err error) {
 		}
 	}
 	if s.stores && c.fromPrimary() {
-		if err := checkCut(source, s); err != nil {
+		if err := checkSearch(source, s); err != nil {
 			return err
 		}
 	}

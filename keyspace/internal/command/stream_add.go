@@ -25,6 +25,7 @@ func (c *Call) newStream() keyspace.Idempotency {
 type trimArgs struct {
 	trim          stream.Trim
 	given, approx bool
+	statedID      string // what follows MINID =
 	limit         keyspace.Maybe[int]
 	policy        keyspace.Maybe[stream.RefPolicy]
 }
@@ -38,7 +39,9 @@ func (c *Call) acceptTrim(t *trimArgs) bool {
 		c.failIf(n < 0, "ERR The MAXLEN argument must be >= 0.")
 		t.trim = stream.MaxLen(n)
 	case c.acceptWith("minid", 1):
-		c.startThreshold(t)
+		if stated := c.startThreshold(t); stated {
+			t.statedID = c.args[0]
+		}
 		t.trim = stream.MinID(c.id())
 	case c.acceptWith("limit", 1):
 		t.limit = keyspace.Maybe[int]{Value: c.int(), OK: true}
@@ -49,19 +52,19 @@ func (c *Call) acceptTrim(t *trimArgs) bool {
 	return true
 }
 
-func (c *Call) startThreshold(t *trimArgs) {
+// startThreshold reports whether it read an =.
+func (c *Call) startThreshold(t *trimArgs) (stated bool) {
 	c.failIf(t.given, "ERR syntax error, MAXLEN and MINID options at the same time are not compatible")
 	t.given, t.approx = true, c.acceptWith("~", 1)
-	if !t.approx {
-		c.acceptWith("=", 1)
-	}
+	return !t.approx && c.acceptWith("=", 1)
 }
 
 // checkTrim returns the trim that all the options make.
 func (c *Call) checkTrim(t *trimArgs, required bool) stream.Trim {
 	c.failIf(t.limit.Value != 0 && !t.given, "ERR syntax error, LIMIT cannot be used without specifying a trimming strategy")
 	c.failIf(required && !t.given, "ERR syntax error, XTRIM must be called with a trimming strategy")
-	if c.fromPrimary() && !t.approx {
+	if c.fromPrimary() && t.given {
+		c.fail(checkThreshold(t))
 		t.limit.OK = false // it has made an approximate trim exact, and left the limit in
 	}
 	c.failIf(t.limit.OK && !t.approx, "ERR syntax error, LIMIT cannot be used without the special ~ option")
@@ -106,6 +109,9 @@ func xadd(c *Call) error {
 			c.failIf(options.Producer != "" && !c.fromPrimary(), "ERR syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs")
 			break
 		}
+	}
+	if automatic && c.fromPrimary() {
+		trim = trimArgs{} // a repeat trims nothing, and comes as its client gave it
 	}
 	options.Trim, options.BlockSize = c.checkTrim(&trim, false), cmp.Or(c.nodeEntries(), math.MaxInt)
 	if len(c.args) == 0 {

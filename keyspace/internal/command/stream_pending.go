@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/stream"
 )
 
@@ -68,6 +69,11 @@ func xclaim(c *Call, group keyspace.Group) error {
 	}
 	if c.err != nil {
 		return c.groupFirst(group)
+	}
+	if c.session.caller.Dialect == engine.EarlyRedis && len(ids) == 1 && ids[0] == options.LastID {
+		if err := countRead(group, consumer, ids[0]); err != nil {
+			return err
+		}
 	}
 	claimed, err := group.ClaimWith(consumer, options, ids...)
 	c.writeClaimed(claimed, options.Uncounted)

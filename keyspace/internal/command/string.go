@@ -71,6 +71,9 @@ func set(c *Call) error {
 	if options.If, options.Expiry = when.condition, expiry.resolve(c); c.err != nil {
 		return c.err
 	}
+	if c.fromPrimary() {
+		options.If = keyspace.Condition{} // it held there, where a HyperLogLog has other bytes
+	}
 	old, written, err := key.SetWith(value, options)
 	err = reword(err, keyspace.ErrInvalid, errDigest)
 	if options.Get || !written {

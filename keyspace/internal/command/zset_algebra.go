@@ -66,6 +66,11 @@ func zcombineStore(weighed bool, native func(keyspace.ZSet, keyspace.Combine, ..
 		if c.err != nil {
 			return c.inputsFirst(names)
 		}
+		if weighed && c.fromPrimary() {
+			if err := checkCombination(c, names, how); err != nil {
+				return err
+			}
+		}
 		return c.replyInt(native(target, how, names...))
 	}
 }

@@ -12,6 +12,8 @@ type Caller struct {
 	Unlimited bool
 	// Primary is set for the server that the engine follows: see [Engine.Follow].
 	Primary bool
+	// Dialect is the kind of that primary.
+	Dialect Dialect
 	// Served, unless nil, is called as another goroutine completes the caller's
 	// wait, before the commit. The rules for an Observer's functions hold for it.
 	Served func()

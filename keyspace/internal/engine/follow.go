@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -97,6 +98,104 @@ func (op *Op) Obeys() bool { return op.caller.isPrimary() }
 
 // Passed reports whether a deadline, in Unix milliseconds, is to take effect at once.
 func (op *Op) Passed(at int64) bool { return at <= op.Now() && !op.Obeys() }
+
+// Dialect is a kind of primary, as far as it changes what its commands mean.
+type Dialect uint8
+
+// The dialects.
+const (
+	Redis      Dialect = iota
+	EarlyRedis         // before 7.4, it may not say how many entries a group has read
+	Valkey             // it passes over a field that has expired, and does not say so
+)
+
+// Dialect returns that of the primary that the Op obeys, or else Redis.
+func (op *Op) Dialect() Dialect {
+	if op.caller == nil {
+		return Redis
+	}
+	return op.caller.Dialect
+}
+
+var (
+	errSketchBytes = errors.New("it uses the bytes of a HyperLogLog, which each server lays out its own way; " +
+		"instead, use PFMERGE or COPY, or GET and SET")
+	errFieldExpiry = errors.New("it reads a hash field that may have expired by the primary's clock; " +
+		"instead, read the fields and write the result, in a script if need be")
+)
+
+// CheckBytes fails if the Op repeats what a primary did, and v may have other bytes there.
+func (op *Op) CheckBytes(v *Value) error {
+	const magic = "HYLL"
+	if !op.Obeys() {
+		return nil
+	}
+	if size, _ := v.TextLen(); size > len(magic) && v.TextRange(0, len(magic)) == magic {
+		if _, err := v.Sketch(); err == nil {
+			return errSketchBytes
+		}
+	}
+	return nil
+}
+
+// CheckDeadline fails if the Op repeats what a primary did, which may or may not have seen a
+// field with this deadline.
+func (op *Op) CheckDeadline(at int64) error {
+	const clocksApart = 10_000 // milliseconds
+	if op.Dialect() == Valkey && at <= op.Now()+clocksApart {
+		return errFieldExpiry
+	}
+	return nil
+}
+
+// CheckFields is CheckDeadline for all the fields of v, which may be nil.
+func (op *Op) CheckFields(v *Value) error {
+	if v != nil {
+		for earliest := range v.MemberDeadlines() {
+			return op.CheckDeadline(earliest)
+		}
+	}
+	return nil
+}
+
+// ReadAhead brings keys that the Op holds into the processor's cache. A search waits for
+// memory up to three times in a row; here each of those steps is taken for many keys
+// before the next, so that their waits overlap. The result only keeps the reads alive.
+//
+//go:noinline
+func (op *Op) ReadAhead(names []string) (sum int) {
+	const batch = 16
+	for names := range slices.Chunk(names, batch) {
+		var parts [batch]*partition
+		var hashes [batch]uint64
+		var keys [batch]*string
+		var positions [batch]int
+		for i, name := range names {
+			var shard int
+			shard, hashes[i] = address(name)
+			parts[i] = op.shard(shard).partition(op.db)
+		}
+		for i := range names {
+			if entry, pos := parts[i].keys.Guess(hashes[i]); entry != nil {
+				keys[i], positions[i] = &entry.Key, pos
+			}
+		}
+		for i, key := range keys[:len(names)] {
+			if key != nil {
+				sum += len(*key)
+				if copied := parts[i].names; positions[i] >= copiesNamesFrom && copied.at(positions[i]) != copied.at(-1) {
+					keys[i] = nil // its name's bytes won't be read
+				}
+			}
+		}
+		for _, key := range keys[:len(names)] {
+			if key != nil && *key != "" {
+				sum += int((*key)[0])
+			}
+		}
+	}
+	return sum
+}
 
 // takeBack undoes a reader's changes, and keeps what else it has to announce.
 func (op *Op) takeBack() {

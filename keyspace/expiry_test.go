@@ -53,6 +53,37 @@ func TestAnExpiryDoesNotDisturbAnotherOpenKey(t *testing.T) {
 	}
 }
 
+func TestTheSweeperFollowsATransactionsLastDeadline(t *testing.T) {
+	db, clock := frozen(t, keyspace.Options{})
+	done(db.Update(func(tx *keyspace.Tx) error {
+		for name, ttls := range map[string][]time.Duration{
+			"sooner":  {time.Hour, time.Second},
+			"later":   {time.Second, time.Hour},
+			"again":   {time.Second, keyspace.NoTTL, time.Second},
+			"lasting": {time.Second, keyspace.NoTTL},
+		} {
+			done(tx.Str(name).Set("x"))
+			for _, ttl := range ttls {
+				if ttl == keyspace.NoTTL {
+					good(tx.Key(name).Persist())
+				} else {
+					good(tx.Key(name).Expire(ttl))
+				}
+			}
+		}
+		assert.Error(t, tx.Update(func(tx *keyspace.Tx) error {
+			good(tx.Key("sooner").Persist())
+			return assert.AnError
+		}))
+		return nil
+	}))
+	clock.Advance(time.Second)
+	assert.EqualValues(t, 2, db.Stats().Expired)
+	clock.Advance(time.Hour)
+	assert.EqualValues(t, 3, db.Stats().Expired)
+	assert.Equal(t, []string{"lasting"}, good(db.Keys("*")))
+}
+
 // countingClock is the system's, and counts the timers that fire.
 type countingClock struct{ fired atomic.Int64 }
 

@@ -30,12 +30,17 @@ func (c *column[T]) extend(pos int, value T) {
 
 // insert follows the dictionary, whose last position is now last.
 func (c *column[T]) insert(pos, last int, value T) {
-	c.set(last, c.at(pos))
+	if pos != last {
+		c.set(last, c.at(pos))
+	}
 	c.set(pos, value)
 }
 
 // remove is the inverse of insert.
 func (c *column[T]) remove(pos, last int) {
+	if len(*c) == 0 {
+		return
+	}
 	var zero T
 	c.set(pos, c.at(last))
 	c.set(last, zero)

@@ -10,7 +10,8 @@
 //
 // Everything runs as an [Op], started by a method of [Scope]. An Op either holds
 // the locks of the keys that it named, or is exclusive and may touch anything.
-// It opens a key as a [Slot], which first removes whatever has expired.
+// It opens a key as a [Slot], which first removes whatever has expired. Operations
+// on one key take a shorter way: see single.go.
 //
 // A Slot, and the editor of each type, offer the effects: the small, fixed set
 // of ways in which data can change. Each effect does three things in one

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kermes/kermes/internal/codec"
+	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/internal/tiered"
 	"github.com/kermes/kermes/list"
 )
@@ -58,8 +59,10 @@ func EditList(s *Slot) (List, error) { return List{s}, expect[*listData](s) }
 
 // Data returns the elements, for reading until the next effect.
 func (l List) Data() *Elements {
-	elements, _ := ListOf(l.Value())
-	return elements
+	return inline.Call(func() *Elements {
+		elements, _ := ListOf(l.Value())
+		return elements
+	})
 }
 
 // Insert makes value element i, where i is at most the length.

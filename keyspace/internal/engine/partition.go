@@ -70,13 +70,17 @@ func (p *partition) find(name string) (int, *Value) {
 }
 
 // findHashed is find in a partition that exists. Most searches end at the first
-// guess, with no loop or call.
+// guess, with no loop.
 func (p *partition) findHashed(name string, hash uint64) (int, *Value) {
-	entry, pos := p.keys.Guess(hash)
-	if pos == index.Absent {
+	switch entry, pos := p.keys.Guess(hash); {
+	case pos == index.Absent:
 		return -1, nil
-	}
-	if entry != nil && len(name) <= hashing.MaxShort && len(entry.Key) == len(name) {
+	case entry == nil || len(entry.Key) != len(name):
+	case len(name) > hashing.MaxShort:
+		if entry.Key == name {
+			return pos, &entry.Value
+		}
+	default:
 		stored := p.names.at(pos)
 		if stored == (hashing.Short{}) {
 			stored = hashing.Shorten(entry.Key)
@@ -134,9 +138,7 @@ func (p *partition) remove(pos int) (grown int64) {
 	name, v := p.at(pos)
 	grown = p.count(name, v, -1)
 	p.keys.SwapDeleteAt(pos)
-	p.timetable.cancel(pos)
-	p.timetable.move(p.keys.Len(), pos)
-	p.timetable.shrink(p.keys.Len())
+	p.timetable.remove(pos, p.keys.Len())
 	p.accesses.remove(pos, p.keys.Len())
 	p.names.remove(pos, p.keys.Len())
 	return grown

@@ -4,7 +4,7 @@ import "github.com/kermes/kermes/internal/inline"
 
 // Most operations are on one key, and do so little that the steps of [Scope.Run]
 // would be most of their cost. These take the same steps in straight lines, and
-// leave anything unusual to Run's own code.
+// leave anything unusual to [Scope.run] and [Op.end].
 
 // Write runs fn as an Op that writes one key, which counts as a use of it.
 func (s *Scope) Write(name string, fn func(*Slot) error) error {

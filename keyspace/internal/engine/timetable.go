@@ -85,9 +85,13 @@ func (t *timetable) move(from, to int) {
 	}
 }
 
-// shrink gives memory back once there are only so many keys.
-func (t *timetable) shrink(keys int) {
-	t.place, t.heap = shrunk(t.place, keys), shrunk(t.heap, keys)
+// remove follows the dictionary, which has filled pos with the key that was at last.
+func (t *timetable) remove(pos, last int) {
+	if len(t.place) > 0 {
+		t.cancel(pos)
+		t.move(last, pos)
+		t.place, t.heap = shrunk(t.place, last), shrunk(t.heap, last)
+	}
 }
 
 // shrunk returns the first n elements of s, in a smaller array if most of it is spare.

@@ -1,89 +1,113 @@
 package number
 
 import (
+	"bytes"
 	"errors"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 )
 
-// The 80-bit floats in which Redis does INCRBYFLOAT.
 const (
-	longPrecision   = 64
-	longMaxExponent = 16384
-	longMinExponent = -16444 // of the least denormal
-	longMaxText     = 5*1024 - 1
-	longDecimals    = 17
+	longMaxText  = 5*1024 - 1
+	longDecimals = 1e17 // a Long is printed in these parts of 1
 )
-
-// Long is an 80-bit float. It is never NaN, and never changed once made.
-type Long struct{ f *big.Float }
-
-// MaxLong is the greatest finite Long.
-var MaxLong = Long{new(big.Float).SetMantExp(new(big.Float).SetUint64(1<<longPrecision-1), longMaxExponent-longPrecision)}
 
 // ParseLong is ParseFloat for a Long.
 func ParseLong(s string) (Long, bool) {
+	if x, ok := parsePlain(s); ok {
+		return x, true
+	}
 	if len(s) > longMaxText {
 		return Long{}, false
-	}
-	f := new(big.Float).SetPrec(longPrecision)
-	if n, ok := ParseInt(s); ok {
-		return Long{f.SetInt64(n)}, true
 	}
 	s, ok := goSyntax(s)
 	switch unsigned := strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(s, "+"), "-")); {
 	case !ok || strings.HasPrefix(s, "+-"):
 		return Long{}, false
 	case unsigned == "inf" || unsigned == "infinity":
-		return Long{f.SetInf(s[0] == '-')}, true
+		return infinite(s[0] == '-'), true
 	case !isHex(s) && strings.ContainsAny(unsigned, "bop"): // Go's other bases
 		return Long{}, false
 	}
+	f := new(big.Float).SetPrec(longPrecision)
 	_, _, err := f.Parse(s, 0)
-	if errors.Is(err, strconv.ErrRange) && spellsZero(s) { // with an exponent past 64 bits
-		return Long{f}, true
+	if spellsZero(s) && (err == nil || errors.Is(err, strconv.ErrRange)) { // its exponent may pass 64 bits
+		return Long{exponent: zeroExponent}, true
 	}
-	if err != nil || f.IsInf() || f.Sign() == 0 && !spellsZero(s) {
+	if err != nil || f.IsInf() || f.Sign() == 0 {
 		return Long{}, false
 	}
-	exponent := f.MantExp(nil)
-	return Long{f}, longMinExponent <= exponent && exponent <= longMaxExponent
+	negative, exponent := f.Signbit(), f.MantExp(f)
+	mantissa, _ := f.SetMantExp(f.Abs(f), longPrecision).Uint64()
+	return Long{mantissa, exponent - longPrecision, negative},
+		longMinExponent+longPrecision <= exponent && exponent <= longMaxExponent+longPrecision
 }
 
-// IsInf reports whether x is infinite.
-func (x Long) IsInf() bool { return x.f.IsInf() }
-
-// Float64 returns the nearest float64, which may be infinite.
-func (x Long) Float64() float64 {
-	f, _ := x.f.Float64()
-	return f
-}
-
-// Cmp compares x with y.
-func (x Long) Cmp(y Long) int { return x.f.Cmp(y.f) }
-
-// Neg returns -x.
-func (x Long) Neg() Long { return Long{new(big.Float).Neg(x.f)} }
-
-// Add returns x + y, and whether that is finite. The sum of finite numbers is still
-// there to compare if it is not.
-func (x Long) Add(y Long) (sum Long, ok bool) {
-	if x.IsInf() || y.IsInf() {
-		return Long{}, false
+// parsePlain reads the usual form, such as -12.5, if that takes only machine words.
+func parsePlain(s string) (x Long, ok bool) {
+	const maxDigits, maxDecimals = 38, 27 // 10^38 has 127 bits, and 5^27 has 63
+	s, negative := strings.CutPrefix(s, "-")
+	if len(s) == 0 || len(s) > maxDigits || s == "." {
+		return x, false
 	}
-	f := new(big.Float).SetPrec(longPrecision).Add(x.f, y.f)
-	if f.MantExp(nil) > longMaxExponent {
-		return Long{f.SetInf(f.Signbit())}, false
+	// The number is n / 10^decimals, which is n / fives / 2^decimals.
+	var n wide
+	fives, decimals, pointed := uint64(1), 0, false
+	for i := range len(s) {
+		digit := uint64(s[i] - '0')
+		if digit > 9 {
+			if pointed || s[i] != '.' {
+				return x, false
+			}
+			pointed, decimals = true, len(s)-i-1
+			continue
+		}
+		hi, lo := bits.Mul64(n.lo, 10)
+		lo, carry := bits.Add64(lo, digit, 0)
+		if n = (wide{n.hi*10 + hi + carry, lo}); pointed {
+			fives *= 5
+		}
 	}
-	return Long{f}, true
+	if decimals == 0 {
+		return nearest(n, 0, negative), true
+	}
+	if decimals > maxDecimals {
+		return x, false
+	}
+	// Shifted so, they have a quotient that fills a word, or all but its top bit.
+	up, down := n.leadingZeros()-1, bits.LeadingZeros64(fives)
+	n, fives = n.left(up), fives<<down
+	hi, rest := bits.Div64(n.hi, n.lo, fives)
+	lo, rest := bits.Div64(rest, 0, fives)
+	return nearest(wide{hi, lo | min(rest, 1)}, down-up-decimals-64, negative), true
 }
 
 // String prints a finite x with up to 17 decimals, and never an exponent.
 func (x Long) String() string {
-	text := strings.TrimSuffix(strings.TrimRight(x.f.Text('f', longDecimals), "0"), ".")
-	if text == "-0" {
+	var buffer [40]byte
+	text := buffer[:0]
+	if x.negative {
+		text = append(text, '-')
+	}
+	if x.exponent > 0 {
+		whole := new(big.Int).SetUint64(x.mantissa)
+		return string(text) + whole.Lsh(whole, uint(x.exponent)).String()
+	}
+	point := -x.exponent // how many bits follow it
+	var scaled wide
+	scaled.hi, scaled.lo = bits.Mul64(x.mantissa<<max(64-point, 0), longDecimals)
+	parts, _ := scaled.right(max(point-64, 0)).round()
+	whole, parts := x.mantissa>>point+parts/longDecimals, parts%longDecimals
+	if whole == 0 && parts == 0 {
 		return "0"
 	}
-	return text
+	if text = strconv.AppendUint(text, whole, 10); parts > 0 {
+		// The added 1 keeps the leading zeros, and gives its place to the point.
+		at := len(text)
+		text = bytes.TrimRight(strconv.AppendUint(text, longDecimals+parts, 10), "0")
+		text[at] = '.'
+	}
+	return string(text)
 }

@@ -1,9 +1,12 @@
 package number_test
 
 import (
+	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,4 +75,58 @@ func TestParseInt(t *testing.T) {
 		_, ok := number.ParseInt(text)
 		assert.False(t, ok, text)
 	}
+}
+
+// A big.Float of 64 bits rounds as an 80-bit float does.
+func TestLongsAgreeWithBigFloats(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	digits := func(most int) string {
+		var b []byte
+		alphabet := []string{"0123456789", "09", "05", "0"}[rng.IntN(4)]
+		for range rng.IntN(most + 1) {
+			b = append(b, alphabet[rng.IntN(len(alphabet))])
+		}
+		return string(b)
+	}
+	random := func() (number.Long, *big.Float) {
+		text := digits(22) + strconv.Itoa(rng.IntN(10))
+		switch rng.IntN(5) {
+		case 0: // few bits, so that sums and decimals end in ties
+			text = fmt.Sprintf("0x%xp%d", rng.Uint64()>>rng.IntN(64)|1, rng.IntN(160)-140)
+		case 1:
+			text = fmt.Sprintf("0xffffffffffffffffp%d", rng.IntN(80)-70)
+		case 2, 3:
+			text += "." + digits(30)
+		}
+		text = []string{"", "-"}[rng.IntN(2)] + text
+		x, ok := number.ParseLong(text)
+		require.True(t, ok, text)
+		f, _, err := big.ParseFloat(text, 0, 64, big.ToNearestEven)
+		require.NoError(t, err)
+		return x, f
+	}
+	same := func(x number.Long, f *big.Float) {
+		exact, _ := number.ParseLong(f.Text('p', 0))
+		nearest, _ := f.Float64()
+		text := strings.TrimSuffix(strings.TrimRight(f.Text('f', 17), "0"), ".")
+		if text == "-0" {
+			text = "0"
+		}
+		if x != exact || x.Float64() != nearest || x.String() != text {
+			t.Fatalf("%v, or %#v, is not %s", x, x, f.Text('p', 0))
+		}
+	}
+	for range 20_000 {
+		x, f := random()
+		y, g := random()
+		same(x, f)
+		require.Equal(t, f.Cmp(g), x.Cmp(y))
+		sum, ok := x.Add(y)
+		require.True(t, ok)
+		same(sum, g.Add(f, g))
+		back, _ := sum.Add(x.Neg())
+		same(back, g.Sub(g, f))
+	}
+	sum, ok := number.MaxLong.Neg().Add(number.MaxLong.Neg())
+	assert.True(t, !ok && sum.IsInf() && sum.Cmp(number.MaxLong.Neg()) < 0)
 }

@@ -3,6 +3,7 @@ package keyspace
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/kermes/kermes/keyspace/internal/engine"
@@ -15,8 +16,8 @@ type LCSMatch struct {
 }
 
 // LCS returns a longest common subsequence of two strings, and its runs from last
-// to first. It takes O(len(a) × len(b)) time, under no lock, and as many bits. That
-// product may be up to [MaxLCSCells]. Redis: LCS.
+// to first. For each byte of a and 64 bytes of b, it takes a step, under no lock, and a
+// word of memory. The product of the lengths may be up to [MaxLCSCells]. Redis: LCS.
 func (s *Scope) LCS(nameA, nameB string) (common string, matches []LCSMatch, err error) {
 	var a, b string
 	err = s.core().Run(engine.Reading, []string{nameA, nameB}, func(op *engine.Op) error {
@@ -41,43 +42,48 @@ func (s *Scope) LCS(nameA, nameB string) (common string, matches []LCSMatch, err
 }
 
 func longestCommonSubsequence(a, b string) (string, []LCSMatch) {
-	// The walk back needs one bit of each cell: whether dropping a's byte leaves a
-	// longer subsequence than dropping b's. So one row of lengths is enough.
-	dropA := make([]uint64, (len(a)*len(b)+63)/64)
-	row := make([]int32, len(b))
-	for i, cell := 0, 0; i < len(a); i++ {
-		var left, diagonal int32
-		for j, above := range row {
-			switch {
-			case a[i] == b[j]:
-				left = diagonal + 1
-			case above > left:
-				left = above
-				dropA[cell/64] |= 1 << (cell % 64)
-			}
-			row[j], diagonal = left, above
-			cell++
-		}
-	}
+	const short = 128 // up to this, the work is done on the stack
+	words := len(a) * ((len(b) + 63) / 64)
+	level := slices.Grow(make([]uint64, 0, 2*short), words)[:words]
+	markLevel(level, a, b)
 
-	var common []byte
-	var matches []LCSMatch
+	common, matches := make([]byte, 0, short), make([]LCSMatch, 0, short/4)
 	for i, j := len(a)-1, len(b)-1; i >= 0 && j >= 0; {
-		switch cell := i*len(b) + j; {
-		case a[i] == b[j]:
-			common = append(common, a[i])
-			if last := len(matches) - 1; last >= 0 && matches[last].A == i+1 && matches[last].B == j+1 {
-				matches[last] = LCSMatch{i, j, matches[last].Len + 1}
-			} else {
-				matches = append(matches, LCSMatch{i, j, 1})
-			}
-			i, j = i-1, j-1
-		case dropA[cell/64]&(1<<(cell%64)) != 0:
-			i--
-		default:
-			j--
+		if a[i] != b[j] {
+			// Drop b's byte if that loses nothing, and else a's.
+			dropB := int(level[j>>6*len(a)+i] >> (j & 63) & 1)
+			i, j = i-1+dropB, j-dropB
+			continue
 		}
+		run := LCSMatch{}
+		for ; i >= 0 && j >= 0 && a[i] == b[j]; i, j = i-1, j-1 {
+			common, run = append(common, a[i]), LCSMatch{i, j, run.Len + 1}
+		}
+		matches = append(matches, run)
 	}
 	slices.Reverse(common)
-	return string(common), matches
+	return string(common), append([]LCSMatch(nil), matches...)
+}
+
+// markLevel sets a bit for each i and j where a[:i+1] has no more in common with b[:j+1]
+// than with b[:j]. It is bit j%64 of level[j/64*len(a)+i], and level starts as zeros.
+// One addition works out a word: its carries move each step up to the next match.
+func markLevel(level []uint64, a, b string) {
+	for ; len(level) > 0; b = b[min(len(b), 64):] {
+		var places [256]uint64 // of each byte, among these 64 of b
+		for j := range min(len(b), 64) {
+			places[b[j]] |= 1 << j
+		}
+		strip := level[:len(a)]
+		level = level[len(a):]
+		word := ^uint64(0)
+		for i, carry := range strip {
+			matched := word & places[a[i]]
+			sum, carry := bits.Add64(word, matched, carry)
+			word = sum | word&^matched
+			if strip[i] = word; i < len(level) {
+				level[i] = carry // waits there for the next strip
+			}
+		}
+	}
 }

@@ -52,13 +52,13 @@ func editStream(s *Stream, fn func(engine.Stream) error) error {
 
 // changeStream runs fn on a stream that exists, or else fails with ifMissing. It raises
 // the event that fn names, if any.
-func changeStream(s *Stream, ifMissing error, fn func(entries *engine.Entries, now time.Time) (event string, err error)) error {
+func changeStream(s *Stream, ifMissing error, fn func(*engine.Entries, *engine.Op) (event string, err error)) error {
 	return editStream(s, func(e engine.Stream) error {
 		if !e.Exists() {
 			return ifMissing
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
-			event, err := fn(entries, timeOf(e.Op()))
+			event, err := fn(entries, e.Op())
 			if event != "" {
 				e.Notify(engine.ClassStream, event)
 			}
@@ -213,44 +213,51 @@ func contentKey(pairs []Pair) string {
 
 // Delete removes entries, and returns how many were there. Redis: XDEL.
 func (s Stream) Delete(ids ...stream.ID) (deleted int, err error) {
-	outcomes, err := s.DeleteWith(stream.KeepRefs, ids...)
-	for _, outcome := range outcomes {
-		if outcome == stream.Deleted {
-			deleted++
+	err = deleteEntries(&s, func(entries *engine.Entries) error {
+		for _, id := range ids {
+			if entries.Delete(id) {
+				deleted++
+			}
 		}
-	}
-	return deleted, err
+		return nil
+	})
+	return orZero(deleted, err)
 }
 
 // DeleteWith removes entries under a policy for what groups refer to. Redis: XDELEX.
 func (s Stream) DeleteWith(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
-	return deleteEntries(&s, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+	return deleteEach(&s, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
 		return entries.DeleteWith(id, policy), nil
 	})
 }
 
-func deleteEntries(s *Stream, ids []stream.ID, del func(*engine.Entries, stream.ID) (stream.Outcome, error)) ([]stream.Outcome, error) {
+func deleteEach(s *Stream, ids []stream.ID, del func(*engine.Entries, stream.ID) (stream.Outcome, error)) ([]stream.Outcome, error) {
 	outcomes := slices.Repeat([]stream.Outcome{stream.NotFound}, len(ids))
-	return orZero(outcomes, editStream(s, func(e engine.Stream) error {
-		if !e.Exists() {
-			return nil
-		}
-		kinds, err := e.Change(func(entries *engine.Entries) (err error) {
-			for i := 0; i < len(ids) && err == nil; i++ {
-				outcomes[i], err = del(entries, ids[i])
-			}
-			return err
-		})
-		if kinds&streamlog.EntryRemoved != 0 {
-			e.Notify(engine.ClassStream, "xdel")
+	return orZero(outcomes, deleteEntries(s, func(entries *engine.Entries) (err error) {
+		for i := 0; i < len(ids) && err == nil; i++ {
+			outcomes[i], err = del(entries, ids[i])
 		}
 		return err
 	}))
 }
 
+// deleteEntries runs del unless the stream is missing.
+func deleteEntries(s *Stream, del func(*engine.Entries) error) error {
+	return editStream(s, func(e engine.Stream) error {
+		if !e.Exists() {
+			return nil
+		}
+		kinds, err := e.Change(del)
+		if kinds&streamlog.EntryRemoved != 0 {
+			e.Notify(engine.ClassStream, "xdel")
+		}
+		return err
+	})
+}
+
 // Trim removes old entries, and returns how many. Redis: XTRIM.
 func (s Stream) Trim(trim stream.Trim) (deleted int, err error) {
-	err = changeStream(&s, nil, func(entries *engine.Entries, _ time.Time) (event string, err error) {
+	err = changeStream(&s, nil, func(entries *engine.Entries, _ *engine.Op) (event string, err error) {
 		if deleted, err = entries.Trim(trim); deleted > 0 {
 			event = "xtrim"
 		}
@@ -262,7 +269,7 @@ func (s Stream) Trim(trim stream.Trim) (deleted int, err error) {
 // SetLastID sets the ID that the next entry must exceed. A missing key is
 // [ErrNoKey]. Redis: XSETID.
 func (s Stream) SetLastID(id stream.ID, options stream.SetLastIDOptions) error {
-	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ time.Time) (string, error) {
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ *engine.Op) (string, error) {
 		return "xsetid", entries.SetLastID(id, options)
 	})
 }
@@ -270,7 +277,7 @@ func (s Stream) SetLastID(id stream.ID, options stream.SetLastIDOptions) error {
 // SetIdempotency sets for how long, and how many, producers' keys are remembered.
 // A missing key is [ErrNoKey]. Redis: XCFGSET.
 func (s Stream) SetIdempotency(duration time.Duration, maxKeys int) error {
-	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ time.Time) (string, error) {
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, _ *engine.Op) (string, error) {
 		return "", entries.SetIdempotency(duration, maxKeys)
 	})
 }
@@ -281,7 +288,7 @@ func (s Stream) RecordKey(producer, key string, id stream.ID) error {
 	if err := checkLens(producer, key); err != nil {
 		return err
 	}
-	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, now time.Time) (string, error) {
-		return "", entries.RecordKey(now, engine.Own(producer), engine.Own(key), id)
+	return changeStream(&s, ErrNoKey, func(entries *engine.Entries, op *engine.Op) (string, error) {
+		return "", entries.RecordKey(timeOf(op), engine.Own(producer), engine.Own(key), id)
 	})
 }

@@ -20,25 +20,34 @@ func (g Group) Read(consumer string, count int) ([]Delivery, error) {
 
 // ReadWith is Read with options. Redis: XREADGROUP with ">".
 func (g Group) ReadWith(consumer string, options stream.ReadOptions) ([]Delivery, error) {
-	return only(g.reader(consumer, options, OnlyNew()).run(g.stream.scope))
+	return g.read(consumer, options, OnlyNew())
 }
 
 // ReadWait is ReadWith, but waits as [Scope.ReadGroupsWait] does. Redis: XREADGROUP
 // with BLOCK.
 func (g Group) ReadWait(ctx context.Context, consumer string, options stream.ReadOptions) ([]Delivery, error) {
-	return only(g.reader(consumer, options, OnlyNew()).wait(ctx, g.stream.scope))
+	r := newGroupRead(g.name, consumer, options, []StreamCursor{{g.stream.name, OnlyNew()}})
+	r.handle = g.stream.Key
+	return only(r.wait(ctx, g.stream.scope))
 }
 
 // ReadPending delivers again up to count of the entries above after that are pending
 // for the consumer, as it needs after a restart. Redis: XREADGROUP with an ID.
 func (g Group) ReadPending(consumer string, after stream.ID, count int) ([]Delivery, error) {
-	return only(g.reader(consumer, stream.ReadOptions{Count: count}, AfterID(after)).run(g.stream.scope))
+	return g.read(consumer, stream.ReadOptions{Count: count}, AfterID(after))
 }
 
-func (g *Group) reader(consumer string, options stream.ReadOptions, start Start) *groupRead {
-	r := newGroupRead(g.name, consumer, options, []StreamCursor{{g.stream.name, start}})
-	r.handle = g.stream.Key
-	return r
+func (g *Group) read(consumer string, options stream.ReadOptions, start Start) (delivered []Delivery, err error) {
+	if err := cmp.Or(checkLens(consumer), g.stream.checkWrite()); err != nil {
+		return nil, err
+	}
+	r := groupRead{group: g.name, consumer: consumer, handle: g.stream.Key}
+	err = g.stream.scope.Write(g.stream.name, func(slot *engine.Slot) (err error) {
+		slot.CountRead()
+		delivered, _, err = r.deliver(slot, start, options)
+		return err
+	})
+	return orZero(delivered, err)
 }
 
 // ReadGroups reads as a consumer of one group in each of several streams. A cursor
@@ -85,11 +94,7 @@ func (r *groupRead) prepare() error {
 	if len(r.cursors) == 0 || slices.ContainsFunc(r.cursors, func(c StreamCursor) bool { return c.Start.kind == startLast }) {
 		return invalid("a group's read needs streams, each at OnlyNew or AfterID")
 	}
-	if err := cmp.Or(checkLens(r.consumer), r.handle.checkWrite()); err != nil {
-		return err
-	}
-	r.consumer = engine.Own(r.consumer)
-	return nil
+	return cmp.Or(checkLens(r.consumer), r.handle.checkWrite())
 }
 
 func (r *groupRead) run(s *engine.Scope) ([]Batch[Delivery], error) {
@@ -121,15 +126,13 @@ func (r *groupRead) wait(ctx context.Context, s *engine.Scope) ([]Batch[Delivery
 func (r *groupRead) try(op *engine.Op) (found bool, err error) {
 	options := r.options
 	for _, cursor := range r.cursors {
-		slot, pending := op.Look(cursor.Key), cursor.Start.kind == startAfter
-		options.Claim = options.Claim && !pending
-		delivered, err := r.deliver(slot, cursor.Start, options)
+		options.Claim = options.Claim && cursor.Start.kind == startNew
+		delivered, isBatch, err := r.deliver(op.Look(cursor.Key), cursor.Start, options)
 		if err != nil {
-			return false, &StreamError{cursor.Key, err}
+			return false, err
 		}
-		if pending || len(delivered) > 0 {
-			r.batches = append(r.batches, Batch[Delivery]{cursor.Key, unpackDeliveries(delivered), options.Claim})
-			r.handle.applyTTL(slot)
+		if isBatch {
+			r.batches = append(r.batches, Batch[Delivery]{cursor.Key, delivered, options.Claim})
 		}
 	}
 	return len(r.batches) > 0, nil
@@ -152,21 +155,29 @@ func (r *groupRead) nextClaim(op *engine.Op) (at int64, ok bool) {
 	return at + minIdle, ok
 }
 
-func (r *groupRead) deliver(slot *engine.Slot, start Start, options stream.ReadOptions) (delivered []stream.Delivery[string], err error) {
+// deliver reads one stream, and reports whether what it found makes a batch.
+func (r *groupRead) deliver(slot *engine.Slot, start Start, options stream.ReadOptions) (_ []Delivery, isBatch bool, err error) {
 	e, err := engine.EditStream(slot)
-	if err != nil {
-		return nil, err
-	}
-	if start.kind != startNew {
+	rereads := start.kind != startNew
+	if rereads {
 		e = e.Rereading()
 	}
-	err = changeGroup(e, r.group, func(group stream.Group[string]) (err error) {
-		if start.kind == startNew {
-			delivered, err = group.ReadWith(r.consumer, options)
-		} else {
-			delivered, err = group.ReadPending(r.consumer, start.after, options.Count)
-		}
-		return err
-	})
-	return delivered, err
+	var delivered []stream.Delivery[string]
+	if err == nil {
+		err = changeGroup(e, func(entries *engine.Entries) (err error) {
+			if group := entries.Group(r.group).At(timeOf(e.Op())); rereads {
+				delivered, err = group.ReadPending(r.consumer, start.after, options.Count)
+			} else {
+				delivered, err = group.ReadWith(r.consumer, options)
+			}
+			return err
+		})
+	}
+	if err != nil {
+		return nil, false, &StreamError{slot.Name(), err}
+	}
+	if isBatch = rereads || len(delivered) > 0; isBatch {
+		r.handle.applyTTL(slot)
+	}
+	return unpackDeliveries(delivered), isBatch, nil
 }

@@ -28,12 +28,12 @@ func (g Group) In(tx *Tx) Group { return Group{g.stream.In(tx), g.name} }
 // Name returns the group's name.
 func (g Group) Name() string { return g.name }
 
-// changeGroup runs fn on a group of a stream, and raises the events that it calls for.
-func changeGroup(e engine.Stream, name string, fn func(stream.Group[string]) error) error {
+// changeGroup lets fn write to a stream's groups, and raises the events that it calls for.
+func changeGroup(e engine.Stream, fn func(*engine.Entries) error) error {
 	if !e.Exists() {
 		return ErrNoKey
 	}
-	kinds, err := e.Change(func(entries *engine.Entries) error { return fn(entries.Group(name).At(timeOf(e.Op()))) })
+	kinds, err := e.Change(fn)
 	if kinds&streamlog.ConsumerCreated != 0 {
 		e.Notify(engine.ClassStream, "xgroup-createconsumer")
 	}
@@ -46,22 +46,22 @@ func changeGroup(e engine.Stream, name string, fn func(stream.Group[string]) err
 	return err
 }
 
-func editGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (result T, err error) {
+func editGroup[T any](g *Group, fn func(stream.Group[string], *engine.Op) (T, error)) (result T, err error) {
 	err = editStream(&g.stream, func(e engine.Stream) error {
-		return changeGroup(e, g.name, func(group stream.Group[string]) (err error) {
-			result, err = fn(group)
+		return changeGroup(e, func(entries *engine.Entries) (err error) {
+			result, err = fn(entries.Group(g.name), e.Op())
 			return err
 		})
 	})
 	return orZero(result, err)
 }
 
-// editAs is editGroup for an fn that may create a consumer, and so keep its name.
+// editAs is editGroup for a call by a consumer, which takes the time and may create it.
 func editAs[T any](g *Group, consumer string, fn func(group stream.Group[string], consumer string) (T, error)) (result T, err error) {
 	if err := checkLens(consumer); err != nil {
 		return result, err
 	}
-	return editGroup(g, func(group stream.Group[string]) (T, error) { return fn(group, engine.Own(consumer)) })
+	return editGroup(g, func(group stream.Group[string], op *engine.Op) (T, error) { return fn(group.At(timeOf(op)), consumer) })
 }
 
 // GroupOptions are the options of XGROUP CREATE and SETID.
@@ -105,11 +105,11 @@ func positionGroup(g *Group, start Start, options GroupOptions, event string, se
 			return err
 		}
 		_, err := e.Change(func(entries *engine.Entries) error {
-			name, after, read := engine.Own(g.name), resolveStart(start, entries), options.EntriesRead.or(-1)
-			if err := set(entries.Group(name), after, read); err != nil || !e.Op().Obeys() {
+			after, read := resolveStart(start, entries), options.EntriesRead.or(-1)
+			if err := set(entries.Group(g.name), after, read); err != nil || !e.Op().Obeys() {
 				return err
 			}
-			return keepEntriesRead(e.Op(), entries, name, streamlog.Position{LastID: streamlog.ID(after), Read: read})
+			return keepEntriesRead(e.Op(), entries, g.name, streamlog.Position{LastID: streamlog.ID(after), Read: read})
 		})
 		e.Notify(engine.ClassStream, event)
 		return err
@@ -134,7 +134,7 @@ func keepEntriesRead(op *engine.Op, entries *engine.Entries, group string, at st
 
 // Drop removes the group, and reports whether it existed. Redis: XGROUP DESTROY.
 func (g Group) Drop() (existed bool, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (bool, error) { return group.Drop(), nil })
+	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (bool, error) { return group.Drop(), nil })
 }
 
 // CreateConsumer adds a consumer, and reports whether it is new. Reads and claims
@@ -146,18 +146,18 @@ func (g Group) CreateConsumer(consumer string) (created bool, err error) {
 // DeleteConsumer removes a consumer, and returns how many entries were pending for
 // it. Redis: XGROUP DELCONSUMER.
 func (g Group) DeleteConsumer(consumer string) (dropped int, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.DeleteConsumer(consumer) })
+	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.DeleteConsumer(consumer) })
 }
 
 // Ack acknowledges entries, and returns how many were pending. Redis: XACK.
 func (g Group) Ack(ids ...stream.ID) (acked int, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.Ack(ids...) })
+	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.Ack(ids...) })
 }
 
 // AckDelete acknowledges entries, and deletes them under a policy. In a missing
 // stream, each is [stream.NotFound]. Redis: XACKDEL.
 func (g Group) AckDelete(policy stream.RefPolicy, ids ...stream.ID) ([]stream.Outcome, error) {
-	return deleteEntries(&g.stream, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
+	return deleteEach(&g.stream, ids, func(entries *engine.Entries, id stream.ID) (stream.Outcome, error) {
 		return entries.Group(g.name).AckDelete(id, policy)
 	})
 }
@@ -170,7 +170,7 @@ func (g Group) Nack(mode stream.NackMode, ids ...stream.ID) (released int, err e
 
 // NackWith is Nack with options. Redis: XNACK.
 func (g Group) NackWith(options stream.NackOptions, ids ...stream.ID) (released int, err error) {
-	return editGroup(&g, func(group stream.Group[string]) (int, error) { return group.NackWith(options, ids...) })
+	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.NackWith(options, ids...) })
 }
 
 // Claim gives the consumer those of the pending entries that have been idle for at
@@ -200,7 +200,7 @@ func unpackDeliveries(packed []stream.Delivery[string]) []Delivery {
 	if len(packed) == 0 {
 		return nil
 	}
-	var u unpacker
+	u := unpacker{left: len(packed)}
 	deliveries := make([]Delivery, len(packed))
 	for i, d := range packed {
 		deliveries[i] = Delivery{ID: d.ID, Deliveries: d.Deliveries, Idle: d.Idle, Deleted: d.Deleted}

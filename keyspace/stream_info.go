@@ -9,19 +9,26 @@ import (
 )
 
 // describe reads a stream that exists. A missing key is ErrNoKey.
-func describe[T any](s *Stream, fn func(entries *engine.Entries, now time.Time) (T, error)) (found T, err error) {
-	err = s.inspect(func(slot *engine.Slot) error {
-		v := slot.Look().Value()
-		if v == nil {
-			return ErrNoKey
-		}
-		entries, err := engine.StreamOf(v)
-		if err == nil {
-			found, err = fn(entries, timeOf(slot.Op()))
-		}
-		return err
+func describe(s *Stream, fn func(*engine.Entries) error) error {
+	return s.scope.Read(s.name, func(v *engine.Value) error { return describeValue(v, fn) })
+}
+
+// describeNow is describe for an fn that needs the time.
+func describeNow(s *Stream, fn func(entries *engine.Entries, now time.Time) error) error {
+	return s.inspect(func(slot *engine.Slot) error {
+		return describeValue(slot.Look().Value(), func(entries *engine.Entries) error { return fn(entries, timeOf(slot.Op())) })
 	})
-	return orZero(found, err)
+}
+
+func describeValue(v *engine.Value, fn func(*engine.Entries) error) error {
+	if v == nil {
+		return ErrNoKey
+	}
+	entries, err := engine.StreamOf(v)
+	if err != nil {
+		return err
+	}
+	return fn(entries)
 }
 
 // StreamInfo describes a stream.
@@ -33,28 +40,37 @@ type StreamInfo struct {
 
 // Info describes the stream. A missing key is [ErrNoKey]. For all that XINFO STREAM
 // FULL shows, ask the stream and its groups inside one [Scope.View]. Redis: XINFO STREAM.
-func (s Stream) Info() (StreamInfo, error) {
-	return describe(&s, func(entries *engine.Entries, now time.Time) (StreamInfo, error) {
-		info := StreamInfo{Info: entries.Info(), Idempotency: entries.Idempotency(now)}
-		if entries.Len() > 0 {
-			info.First = maybe(entriesOf(entries.All(), 1)[0], true)
-			info.Last = maybe(entriesOf(entries.Backward(), 1)[0], true)
+func (s Stream) Info() (info StreamInfo, err error) {
+	err = describeNow(&s, func(entries *engine.Entries, now time.Time) error {
+		info.Info, info.Idempotency = entries.Info(), entries.Idempotency(now)
+		if first, ok := entries.First(); ok {
+			last, _ := entries.Last()
+			u := unpacker{left: 2}
+			info.First = maybe(StreamEntry{ID: first.ID, Value: u.unpack(first.Value)}, true)
+			info.Last = maybe(StreamEntry{ID: last.ID, Value: u.unpack(last.Value)}, true)
 		}
-		return info, nil
+		return nil
 	})
+	return info, err
 }
 
 // Groups describes each group, in order of name. A missing key is [ErrNoKey]. Redis:
 // XINFO GROUPS.
-func (s Stream) Groups() ([]stream.GroupInfo, error) {
-	return describe(&s, func(entries *engine.Entries, _ time.Time) ([]stream.GroupInfo, error) { return entries.Groups(), nil })
+func (s Stream) Groups() (groups []stream.GroupInfo, err error) {
+	err = describe(&s, func(entries *engine.Entries) error {
+		groups = entries.Groups()
+		return nil
+	})
+	return groups, err
 }
 
 // describeGroup is describe for one of the stream's groups.
-func describeGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (T, error) {
-	return describe(&g.stream, func(entries *engine.Entries, now time.Time) (T, error) {
-		return fn(entries.Group(g.name).At(now))
+func describeGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (found T, err error) {
+	err = describe(&g.stream, func(entries *engine.Entries) (err error) {
+		found, err = fn(entries.Group(g.name))
+		return err
 	})
+	return found, err
 }
 
 // Info describes the group. Redis: XINFO GROUPS.
@@ -66,8 +82,12 @@ func (g Group) Consumers() ([]stream.ConsumerInfo, error) {
 }
 
 // Pending returns entries that await acknowledgement, in ID order. Redis: XPENDING.
-func (g Group) Pending(options stream.PendingOptions) ([]stream.PendingEntry, error) {
-	return describeGroup(&g, func(group stream.Group[string]) ([]stream.PendingEntry, error) { return group.Pending(options) })
+func (g Group) Pending(options stream.PendingOptions) (pending []stream.PendingEntry, err error) {
+	err = describeNow(&g.stream, func(entries *engine.Entries, now time.Time) (err error) {
+		pending, err = entries.Group(g.name).At(now).Pending(options)
+		return err
+	})
+	return pending, err
 }
 
 // PendingSummary sums up the entries that await acknowledgement in a group.

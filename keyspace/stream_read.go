@@ -2,9 +2,10 @@ package keyspace
 
 import (
 	"context"
-	"iter"
+	"math"
 	"slices"
 
+	"github.com/kermes/kermes/internal/streamlog"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/keyspace/internal/fields"
 	"github.com/kermes/kermes/stream"
@@ -14,23 +15,54 @@ import (
 type StreamEntry = stream.Entry[[]Pair]
 
 // unpacker unpacks entries into shared arrays, to save an allocation for each.
-type unpacker struct{ pairs []Pair }
-
-func (u *unpacker) unpack(packed string) []Pair {
-	start := len(u.pairs)
-	u.pairs = fields.Unpack(u.pairs, packed)
-	return slices.Clip(u.pairs[start:])
+type unpacker struct {
+	room []Pair
+	left int // entries to come
 }
 
-// entriesOf returns up to count entries of seq, or all if count is not positive.
-func entriesOf(seq iter.Seq2[stream.ID, string], count int) (entries []StreamEntry) {
-	var u unpacker
-	for id, packed := range seq {
-		if entries = append(entries, StreamEntry{ID: id, Value: u.unpack(packed)}); len(entries) == count {
-			break
+func (u *unpacker) unpack(packed string) []Pair {
+	if len(u.room) == 0 {
+		// Those to come are likely to have as many fields as this one.
+		const most = 1024
+		n := fields.Count(packed)
+		u.room = make([]Pair, max(n, min(min(n, most)*min(u.left, most), most)))
+	}
+	pairs := fields.Unpack(u.room[:0], packed)
+	u.room, u.left = u.room[min(len(pairs), len(u.room)):], u.left-1
+	return slices.Clip(pairs)
+}
+
+// entriesIn returns up to count of the entries from start to end, or all if count is
+// not positive. It finds their runs first, so as to allocate the result once.
+func entriesIn(entries *engine.Entries, start, end stream.ID, count int, backward bool) []StreamEntry {
+	if count <= 0 {
+		count = math.MaxInt
+	}
+	var few [4][]streamlog.Entry[string]
+	runs, n := (*streamlog.Log[string])(entries).Runs(few[:0], streamlog.ID(start), streamlog.ID(end), count, backward)
+	if n == 0 {
+		return nil
+	}
+	found, u := make([]StreamEntry, 0, n), unpacker{left: n}
+	for _, run := range runs {
+		for i := range run {
+			e := &run[i]
+			if backward {
+				e = &run[len(run)-1-i]
+			}
+			found = append(found, StreamEntry{ID: stream.ID(e.ID), Value: u.unpack(e.Value)})
 		}
 	}
-	return entries
+	return found
+}
+
+// entriesAfter is entriesIn for the entries above id.
+func entriesAfter(entries *engine.Entries, id stream.ID, count int) []StreamEntry {
+	start, ok := id.Next()
+	if !ok {
+		return nil
+	}
+	return entriesIn(entries, start, stream.MaxID(), count, false)
 }
 
 func readStream(s *Stream, fn func(*engine.Entries)) error {
@@ -54,13 +86,13 @@ func (s Stream) All() ([]StreamEntry, error) { return s.Range(stream.ID{}, strea
 
 // Range returns up to count entries from start to end, or all if count is 0. Redis: XRANGE.
 func (s Stream) Range(start, end stream.ID, count int) (found []StreamEntry, err error) {
-	err = readStream(&s, func(entries *engine.Entries) { found = entriesOf(entries.Range(start, end), count) })
+	err = readStream(&s, func(entries *engine.Entries) { found = entriesIn(entries, start, end, count, false) })
 	return found, err
 }
 
 // RevRange is Range from end down to start. Redis: XREVRANGE.
 func (s Stream) RevRange(end, start stream.ID, count int) (found []StreamEntry, err error) {
-	err = readStream(&s, func(entries *engine.Entries) { found = entriesOf(entries.RevRange(end, start), count) })
+	err = readStream(&s, func(entries *engine.Entries) { found = entriesIn(entries, start, end, count, true) })
 	return found, err
 }
 
@@ -90,14 +122,14 @@ func LastEntry() Start { return Start{kind: startLast} }
 
 // resolveStart returns the ID above which to read.
 func resolveStart(start Start, entries *engine.Entries) stream.ID {
+	if start.kind == startAfter {
+		return start.after
+	}
 	if last, ok := entries.Last(); ok && start.kind == startLast {
 		before, _ := last.ID.Prev() // no entry is 0-0
 		return before
 	}
-	if start.kind != startAfter {
-		return entries.LastID()
-	}
-	return start.after
+	return entries.LastID()
 }
 
 // StreamCursor names a stream, and where to read it from.
@@ -115,8 +147,9 @@ type Batch[T any] struct {
 }
 
 // Read returns up to count entries from start on, or all if count is 0. Redis: XREAD.
-func (s Stream) Read(start Start, count int) ([]StreamEntry, error) {
-	return only(s.space().ReadStreams(count, StreamCursor{s.name, start}))
+func (s Stream) Read(start Start, count int) (found []StreamEntry, err error) {
+	err = readStream(&s, func(entries *engine.Entries) { found = entriesAfter(entries, resolveStart(start, entries), count) })
+	return found, err
 }
 
 // ReadWait is Read, but waits as [Scope.ReadStreamsWait] does. Redis: XREAD with BLOCK.
@@ -176,7 +209,7 @@ func (r *streamRead) try(op *engine.Op) (found bool, err error) {
 			return false, err
 		}
 		cursor.Start = AfterID(resolveStart(cursor.Start, entries)) // a later try starts where this one did
-		if batch := entriesOf(entries.After(cursor.Start.after), r.count); len(batch) > 0 {
+		if batch := entriesAfter(entries, cursor.Start.after, r.count); len(batch) > 0 {
 			r.batches = append(r.batches, Batch[StreamEntry]{Key: cursor.Key, Entries: batch})
 		}
 	}

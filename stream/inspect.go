@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kermes/kermes/internal/streamlog"
@@ -30,7 +31,7 @@ type GroupInfo struct {
 
 // Groups describes every group, in order of name. Redis: XINFO GROUPS.
 func (s *Stream[T]) Groups() []GroupInfo {
-	var infos []GroupInfo
+	infos := slices.Grow([]GroupInfo(nil), s.log().GroupCount())
 	for group := range s.log().Groups {
 		infos = append(infos, s.describe(group))
 	}
@@ -49,10 +50,9 @@ func (g Group[T]) Info() (GroupInfo, error) {
 
 func (s *Stream[T]) describe(group *streamlog.Group) GroupInfo {
 	at, progress := group.Position(), s.progress()
-	first, _, _ := group.NextPending(streamlog.ID{})
 	info := GroupInfo{
 		Name: group.Name(), LastID: ID(at.LastID), EntriesRead: at.Read,
-		FirstPending: ID(first), LastPending: ID(group.LastPending()),
+		FirstPending: ID(group.FirstPending()), LastPending: ID(group.LastPending()),
 	}
 	info.Consumers, info.Pending, info.Released = group.Counts()
 	info.Lag, info.LagKnown = progress.lag(at)
@@ -74,15 +74,15 @@ func (g Group[T]) Consumers() ([]ConsumerInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	var infos []ConsumerInfo
-	for name := range group.Consumers() {
-		times, pending, _ := group.Consumer(name)
+	count, _, _ := group.Counts()
+	infos := slices.Grow([]ConsumerInfo(nil), count)
+	group.VisitConsumers(func(name string, times streamlog.Activity, pending int) {
 		info := ConsumerInfo{Name: name, Pending: pending, Seen: time.UnixMilli(times.Seen)}
 		if times.Active != streamlog.Unknown {
 			info.Active = time.UnixMilli(times.Active)
 		}
 		infos = append(infos, info)
-	}
+	})
 	return infos, nil
 }
 
@@ -120,14 +120,21 @@ func (g Group[T]) Pending(options PendingOptions) ([]PendingEntry, error) {
 		return nil, err
 	}
 	now := millis(g.now)
+	const page = 32 // a usual request, for which the result is allocated once
+	_, pending, _ := group.Counts()
 	var out []PendingEntry
 	collect := func(id streamlog.ID, p streamlog.Pending) bool {
 		switch {
 		case options.End != nil && options.End.less(ID(id)):
 			return false
-		case p.Time == streamlog.Released:
+		case !idleFor(options.MinIdle, p, now):
+			return true
+		case out == nil:
+			out = make([]PendingEntry, 0, min(limit, pending, page))
+		}
+		if p.Time == streamlog.Released {
 			out = append(out, PendingEntry{ID: ID(id), Deliveries: p.Count, Released: true})
-		case idleFor(options.MinIdle, p, now):
+		} else {
 			out = append(out, PendingEntry{ID(id), p.Count, false, p.Consumer, time.UnixMilli(p.Time), since(p.Time, now)})
 		}
 		return len(out) < limit

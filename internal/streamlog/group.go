@@ -2,6 +2,7 @@ package streamlog
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/kermes/kermes/internal/cow"
 )
@@ -70,6 +71,7 @@ func (l *Log[T]) PutGroup(group string, to Position) *Group {
 	g := l.EditGroup(group)
 	switch {
 	case g == nil:
+		group = strings.Clone(group) // it may be a small part of a large buffer
 		g = &Group{mark: l.owner.Mark(), name: group}
 		l.attach(g)
 		if l.journal != nil {
@@ -139,6 +141,14 @@ func (g *Group) Consumers() iter.Seq[string] {
 	}
 }
 
+// VisitConsumers visits the consumers in order, with what Consumer returns for each.
+func (g *Group) VisitConsumers(visit func(who string, a Activity, pending int)) {
+	g.consumers.all(func(_ name, c *consumer) bool {
+		visit(c.name, c.Activity, c.pending.len)
+		return true
+	})
+}
+
 func (g *Group) editConsumer(h heap, who string) *consumer {
 	c, ok := g.consumers.get(name(who))
 	if ok && c.mark != h.mark {
@@ -155,6 +165,7 @@ func (l *Log[T]) PutConsumer(g *Group, who string, a Activity) {
 	c := g.editConsumer(h, who)
 	switch {
 	case c == nil:
+		who = strings.Clone(who) // as a group's name is
 		c = &consumer{mark: h.mark, name: who}
 		g.consumers.put(h, name(who), c)
 		l.bytes += c.size()

@@ -32,6 +32,12 @@ func (g *Group) NextPending(id ID) (ID, Pending, bool) {
 	return id, d.Pending, ok
 }
 
+// FirstPending returns the least pending ID, or 0-0.
+func (g *Group) FirstPending() ID {
+	id, _, _ := g.pending.root.first()
+	return id
+}
+
 // LastPending returns the greatest pending ID, or 0-0.
 func (g *Group) LastPending() ID {
 	id, _, _ := g.pending.root.last()

@@ -130,6 +130,31 @@ func (l *Log[T]) BetweenBack(start, end ID) (entries []Entry[T], more bool) {
 	return b.entries[min(i, last+1) : last+1], start.Less(b.entries[0].ID)
 }
 
+// Runs appends the runs of the first limit entries in start..end, or going backward
+// those of the last, and returns how many entries that is. Each run is as for From.
+func (l *Log[T]) Runs(runs [][]Entry[T], start, end ID, limit int, backward bool) (_ [][]Entry[T], n int) {
+	for more := true; more && n < limit; {
+		var run []Entry[T]
+		if backward {
+			run, more = l.BetweenBack(start, end)
+			run = run[max(len(run)-(limit-n), 0):]
+		} else {
+			run, more = l.Between(start, end)
+			run = run[:min(len(run), limit-n)]
+		}
+		if len(run) == 0 {
+			break
+		}
+		// Neither wraps around, if there is more.
+		if runs, n = append(runs, run), n+len(run); backward {
+			end, _ = run[0].ID.Prev()
+		} else {
+			start, _ = run[len(run)-1].ID.Next()
+		}
+	}
+	return runs, n
+}
+
 // Shape is what a loop notes, to tell what its body did to the entries.
 type Shape struct {
 	version uint64

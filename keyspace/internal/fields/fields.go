@@ -66,3 +66,12 @@ func next(packed string) (text, rest string) {
 	length = min(length, uint64(len(packed)))
 	return packed[:length], packed[length:]
 }
+
+// Count returns how many pairs Unpack finds.
+func Count(packed string) (n int) {
+	for ; packed != ""; n++ {
+		_, packed = next(packed)
+		_, packed = next(packed)
+	}
+	return n
+}

@@ -160,23 +160,29 @@ func (f Field) fit(value int64, tooGreat bool, overflow Overflow) (int64, error)
 	return least, nil
 }
 
-// fieldBytes holds the bytes that a field touches: a word, and one more if the
-// field starts inside a byte.
-type fieldBytes [9]byte
+// fieldBytes holds the bytes from a field's first: a word, and one more if the field
+// reaches into it.
+type fieldBytes struct {
+	word  uint64
+	ninth byte
+}
 
 func (w *fieldBytes) load(b *Bitmap, f Field) int64 {
 	lo, hi := f.ByteRange()
-	b.store().Read(w[:hi-lo], lo)
+	if w.word = b.store().Word(lo); hi-lo > 8 {
+		w.ninth = byte(b.store().Word(lo + 1))
+	}
 	skip := f.Offset % 8
-	return f.leading(binary.BigEndian.Uint64(w[:])<<skip | uint64(w[8])>>(8-skip))
+	return f.leading(w.word<<skip | uint64(w.ninth)>>(8-skip))
 }
 
 // store puts value among the bytes that load read, and writes them back.
 func (w *fieldBytes) store(b *Bitmap, f Field, value int64) {
 	skip := f.Offset % 8
 	bits, mask := uint64(value)<<(64-f.Width), ^uint64(0)<<(64-f.Width)
-	binary.BigEndian.PutUint64(w[:], binary.BigEndian.Uint64(w[:])&^(mask>>skip)|bits>>skip)
-	w[8] = w[8]&^byte(mask<<(8-skip)) | byte(bits<<(8-skip))
+	var bytes [9]byte
+	binary.BigEndian.PutUint64(bytes[:], w.word&^(mask>>skip)|bits>>skip)
+	bytes[8] = w.ninth&^byte(mask<<(8-skip)) | byte(bits<<(8-skip))
 	lo, hi := f.ByteRange()
-	b.store().Write(w[:hi-lo], lo)
+	b.store().Write(bytes[:hi-lo], lo)
 }

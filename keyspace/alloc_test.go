@@ -5,6 +5,7 @@
 package keyspace_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -20,6 +21,9 @@ func TestAllocations(t *testing.T) {
 		recent := db.ZSet("recent").Capped(5).Expiring(time.Hour)
 		good(db.Str("counter").Incr(1000))
 		good(db.List("list").PushBack("first"))
+		good(db.Str("sum").Incr(1000))
+		good(db.Str("log").Append(strings.Repeat("x", 1000)))
+		good(db.Str("pages").SetRange(1, strings.Repeat("x", 1000)))
 		for _, c := range []struct {
 			call   string
 			allocs float64
@@ -31,6 +35,10 @@ func TestAllocations(t *testing.T) {
 			{"GET with TTL", 0, func() { found(db.Str("timed").Get()) }},
 			{"GET of a missing key", 0, func() { found(db.Str("missing").Get()) }},
 			{"INCR", 1, func() { good(db.Str("counter").Incr(1)) }},
+			{"INCRBYFLOAT", 1, func() { good(db.Str("sum").IncrDecimal("0.1")) }},
+			{"APPEND and GET", 0, func() { good(db.Str("log").Append("x")); found(db.Str("log").Get()) }},
+			{"SETRANGE", 0, func() { good(db.Str("pages").SetRange(500, "more than a word")) }},
+			{"GET of a bitmap", 0, func() { found(db.Str("pages").Get()) }},
 			{"EXPIRE", 0, func() { good(db.Key("timed").Expire(time.Hour)) }},
 			{"HSET", 1, func() { good(db.Hash("hash").Set("field", "value")) }},
 			{"HGET", 0, func() { found(db.Hash("hash").Get("field")) }},

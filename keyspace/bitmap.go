@@ -37,7 +37,7 @@ func (b *Bitmap) read(fn func(bits *engine.Bits, exists bool)) error {
 		fn(bits, v != nil)
 		return nil
 	})
-	if !errors.Is(err, errUnmet) {
+	if err == nil || !errors.Is(err, errUnmet) {
 		return err
 	}
 	// The string is in another form, and converting it takes an Op.

@@ -54,7 +54,8 @@ func (b Bitmap) Store(op BitOp, names ...string) (length int, err error) {
 		return 0, err
 	}
 	err = b.writeWith(names, func(slot *engine.Slot) error {
-		operands, err := lookUpBits(slot.Op(), names)
+		operands := make([]*engine.Bits, len(names))
+		err := lookUpBits(slot.Op(), names, operands)
 		if err == nil {
 			result := op.apply(operands)
 			length = result.Len()
@@ -72,7 +73,8 @@ func (s *Scope) BitmapCount(op BitOp, names ...string) (n int64, err error) {
 		return 0, err
 	}
 	err = s.core().Run(engine.Reading, names, func(o *engine.Op) error {
-		operands, err := lookUpBits(o, names)
+		operands := make([]*engine.Bits, len(names))
+		err := lookUpBits(o, names, operands)
 		switch {
 		case err != nil:
 		case op == And:
@@ -89,10 +91,9 @@ func (s *Scope) BitmapCount(op BitOp, names ...string) (n int64, err error) {
 	return n, err
 }
 
-func lookUpBits(op *engine.Op, names []string) (operands []*engine.Bits, err error) {
-	operands = make([]*engine.Bits, len(names))
+func lookUpBits(op *engine.Op, names []string, operands []*engine.Bits) (err error) {
 	for i := 0; i < len(names) && err == nil; i++ {
 		operands[i], err = op.Look(names[i]).Bits()
 	}
-	return operands, err
+	return err
 }

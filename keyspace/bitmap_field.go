@@ -1,8 +1,8 @@
 package keyspace
 
 import (
+	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/kermes/kermes/bitmap"
 	"github.com/kermes/kermes/keyspace/internal/engine"
@@ -33,35 +33,43 @@ func IncrField(field bitmap.Field, delta int64, overflow bitmap.Overflow) FieldO
 // returns what each gives. One that overflows under [bitmap.Fail] gives nothing,
 // though as in Redis the string still grows. Redis: BITFIELD, BITFIELD_RO.
 func (b Bitmap) Fields(steps ...FieldOp) ([]Maybe[int64], error) {
-	results := make([]Maybe[int64], len(steps))
-	for _, step := range steps {
-		if _, err := new(bitmap.Bitmap).GetField(step.field); err != nil {
-			return nil, err
+	// Where this is inlined, a few results need no allocation.
+	return b.fields(steps, make([]Maybe[int64], len(steps)))
+}
+
+func (b *Bitmap) fields(steps []FieldOp, results []Maybe[int64]) (_ []Maybe[int64], err error) {
+	for i := range steps {
+		if steps[i].write != nil {
+			return orZero(results, b.writeFields(steps, results))
 		}
 	}
-	if !slices.ContainsFunc(steps, func(step FieldOp) bool { return step.write != nil }) {
-		return orZero(results, b.read(func(bits *engine.Bits, _ bool) {
-			for i, step := range steps {
-				results[i] = step.get(bits)
-			}
-		}))
-	}
-	return orZero(results, b.write(func(slot *engine.Slot) error {
+	readErr := b.read(func(bits *engine.Bits, _ bool) {
+		for i := 0; i < len(steps) && err == nil; i++ {
+			results[i].OK = true
+			results[i].Value, err = bits.GetField(steps[i].field)
+		}
+	})
+	return orZero(results, cmp.Or(readErr, err))
+}
+
+func (b *Bitmap) writeFields(steps []FieldOp, results []Maybe[int64]) error {
+	return b.write(func(slot *engine.Slot) error {
 		e, err := slot.Bytes()
 		if err != nil {
 			return err
 		}
 		length, wrote, changed := e.Data().Len(), false, false
-		for i, step := range steps {
-			before := step.get(e.Data())
-			if step.write == nil {
-				results[i] = before
-				continue
+		for i := range steps {
+			step := &steps[i]
+			before, err := e.Data().GetField(step.field)
+			if results[i] = maybe(before, true); err == nil && step.write != nil {
+				results[i], err = step.run(e)
+				after, _ := e.Data().GetField(step.field)
+				wrote, changed = wrote || results[i].OK, changed || after != before
 			}
-			if results[i], err = step.run(e); err != nil {
+			if err != nil {
 				return err
 			}
-			wrote, changed = wrote || results[i].OK, changed || step.get(e.Data()) != before
 		}
 		switch grew := e.Data().Len() > length; {
 		case changed || grew && wrote:
@@ -70,16 +78,10 @@ func (b Bitmap) Fields(steps ...FieldOp) ([]Maybe[int64], error) {
 			return errUnmet // so that nothing is logged, and no watcher is told
 		}
 		return nil
-	}))
+	})
 }
 
-// get reads a field that is known to be valid.
-func (step *FieldOp) get(bits *engine.Bits) Maybe[int64] {
-	value, _ := bits.GetField(step.field)
-	return maybe(value, true)
-}
-
-// run makes a write.
+// run makes a write to a field that is known to be valid.
 func (step *FieldOp) run(e engine.Bytes) (result Maybe[int64], err error) {
 	lo, hi := step.field.ByteRange()
 	e.Change(lo, hi, func(bits *engine.Bits) {

@@ -1,7 +1,8 @@
 package keyspace
 
 import (
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -48,7 +49,13 @@ func IfNotDigest(digest string) Condition { return Condition{ifNotDigest, digest
 
 const digestLen = 16
 
-func digest(text string) string { return fmt.Sprintf("%016x", xxh3.HashString(text)) }
+func digest(text string) string {
+	var sum [digestLen / 2]byte
+	var digits [digestLen]byte
+	binary.BigEndian.PutUint64(sum[:], xxh3.HashString(text))
+	hex.Encode(digits[:], sum[:])
+	return string(digits[:])
+}
 
 // check returns errUnmet unless the condition holds for v.
 func (c *Condition) check(v *engine.Value) error {

@@ -81,12 +81,10 @@ func (h HLL) Merge(names ...string) error {
 }
 
 func merge(slot *engine.Slot, others ...*engine.Sketch) error {
-	sketch, err := slot.Value().Sketch()
+	e, err := slot.HLL()
 	if err == nil {
-		sketch = sketch.Clone()
-		sketch.Merge(others...)
-		slot.StoreSketch(sketch)
-		slot.Notify(engine.ClassString, "pfadd")
+		e.Merge(others...)
+		e.Notify(engine.ClassString, "pfadd")
 	}
 	return err
 }

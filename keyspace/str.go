@@ -251,11 +251,8 @@ func (s *Str) writeAt(text, event string, where func(length int) int) (length in
 		if offset > MaxStringLen-len(text) {
 			return tooLong(int64(min(offset, MaxStringLen)) + int64(len(text)))
 		}
-		if length = max(length, offset+len(text)); length == len(text) {
-			slot.SetText(engine.Own(text), slot.Deadline())
-		} else if b, err := slot.Bytes(); err == nil {
-			b.Write(offset, text)
-		}
+		slot.WriteText(length, offset, text)
+		length = max(length, offset+len(text))
 		slot.Notify(engine.ClassString, event)
 		return nil
 	})

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 
 	"github.com/kermes/kermes/internal/cow"
@@ -43,6 +44,30 @@ func (s *Store) Text(lo, hi int) string {
 	return text.String()
 }
 
+// Lend is Text for the whole string. Where that lies in one piece, it is shared as with
+// a clone, and not copied until s is next written.
+func (s *Store) Lend() string {
+	const worthSharing = 256
+	p := s.page(0)
+	if s.length < worthSharing || !p.holds(s.Len()) {
+		return s.Text(0, s.Len())
+	}
+	if p.mark == s.owner.Mark() {
+		s.owner.Share(new(cow.Owner))
+	}
+	return vector.Text(p.data[:s.length])
+}
+
+// Word returns the eight bytes from offset at onward, big-endian, and zeros past the end.
+func (s *Store) Word(at int) uint64 {
+	if p, i := s.page(uint(at/pageSize)), at%pageSize; p.holds(i + 8) {
+		return binary.BigEndian.Uint64(p.data[i:])
+	}
+	var word [8]byte
+	s.Read(word[:min(max(s.Len()-at, 0), 8)], at)
+	return binary.BigEndian.Uint64(word[:])
+}
+
 // Write stores src at offset at, and grows s to hold it.
 func (s *Store) Write(src []byte, at int) {
 	s.length = max(s.length, int32(at+len(src)))
@@ -59,6 +84,15 @@ func (s *Store) writePage(n, at int, src []byte) {
 		return
 	}
 	s.edits += manyEdits // even if the count drops by one, bits may have moved
+	if p.holds(end) && p.mark == s.owner.Mark() {
+		gain := vector.Ones(src) - vector.Ones(p.data[at:end])
+		if (int(p.ones)+gain)*wasteCost >= len(p.data) { // the page keeps its form
+			copy(p.data[at:], src)
+			p.ones += int32(gain)
+			s.ones += int64(gain)
+			return
+		}
+	}
 	s.edit(n, func(p *page, mark cow.Mark) { p.write(at, src, mark) })
 }
 

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"sync"
+
 	"github.com/kermes/kermes/internal/cow"
 	"github.com/kermes/kermes/internal/vector"
 )
@@ -38,25 +40,27 @@ func longest(sources []*Store) (length int) {
 	return length
 }
 
+// buffers is the memory of a workspace. To clear it for each call would cost more
+// than to combine short strings.
+type buffers [3 * pageSize]byte
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
 // combine works out one page of the result at a time, so that each source is
 // read once and the rest stays in the first-level cache. It stores the pages in
 // result or, if that is nil, counts their bits.
 func combine(op Op, sources []*Store, result *Store) (count int64) {
 	length := longest(sources)
-	words := func(n int) int { return (n + 7) &^ 7 }
-	buffers := 2
-	if op == One {
-		buffers = 3
+	if op == One && len(sources) <= 2 {
+		op = Xor
 	}
-	scratch := make([]byte, 3<<10) // short strings need no allocation
-	if size := buffers * words(min(length, pageSize)); size > len(scratch) {
-		scratch = make([]byte, size)
-	}
+	scratch := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(scratch)
 	end := pagesIn(length)
 	for n := nextCandidate(op, sources, 0, end); n < end; n = nextCandidate(op, sources, n+1, end) {
 		size := min(pageSize, length-n*pageSize)
-		width := words(size)
-		w := workspace{uint(n), scratch[:width], scratch[width : 2*width], scratch[2*width : buffers*width]}
+		width := (size + 7) &^ 7
+		w := workspace{uint(n), scratch[:width], scratch[width : 2*width], scratch[2*width : 3*width]}
 		data := w.apply(op, sources)[:size]
 		if result == nil {
 			count += int64(vector.Ones(data))

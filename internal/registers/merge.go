@@ -32,6 +32,16 @@ func (b *Bank) Merge(other *Bank) {
 	}
 }
 
+// Save copies the registers of a dense bank to dst.
+func (b *Bank) Save(dst []byte) { copy(dst, b.dense[:]) }
+
+// Restore gives a dense bank the registers that Save copied.
+func (b *Bank) Restore(saved []byte) {
+	b.own()
+	copy(b.dense[:], saved)
+	b.stale = true
+}
+
 // raise lifts each of registers to that of c.
 func (c *contents) raise(registers *[Count]byte) {
 	if c.dense != nil {

@@ -109,3 +109,6 @@ func TrimZeros(b []byte) []byte {
 
 // View returns the bytes of s without a copy. They must not be written.
 func View(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// Text returns b as a string without a copy. It must never be written again.
+func Text(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -37,7 +37,6 @@ func (v *Value) StoredBits() (bits *Bits, ok bool) {
 // Bits returns a string's bits, for reading. A long one keeps the form, so that
 // each read does not convert it again.
 func (s *Slot) Bits() (*Bits, error) {
-	const convertsQuickly = 256
 	v := s.Value()
 	if bits, ok := v.StoredBits(); ok {
 		return bits, nil
@@ -47,15 +46,15 @@ func (s *Slot) Bits() (*Bits, error) {
 		return nil, err
 	}
 	bits, err := bitmap.FromString(text)
-	if err == nil && v.object == nil && len(text) > convertsQuickly {
-		s.keepAsBits(bits)
+	if sketch, _ := dataOf[*sketchData](v, nil); err == nil && sketch == nil && len(text) > shortText {
+		s.keepAs((*bytesData)(bits))
 	}
 	return bits, err
 }
 
-// keepAsBits changes only the value's form, so it is not logged.
-func (s *Slot) keepAsBits(bits *Bits) {
-	s.store(Value{object: &object{data: (*bytesData)(bits), epoch: s.op.engine.epoch}, deadline: s.Deadline()})
+// keepAs gives a string another form. That is not logged.
+func (s *Slot) keepAs(data container) {
+	s.store(Value{object: &object{data: data, epoch: s.op.engine.epoch}, deadline: s.Deadline()})
 }
 
 // StoreBits makes the key hold bits, which must not be used again.
@@ -71,7 +70,7 @@ func (s *Slot) Bytes() (Bytes, error) {
 	}
 	bits, err := s.Bits()
 	if _, kept := s.Value().StoredBits(); err == nil && !kept {
-		s.keepAsBits(bits)
+		s.keepAs((*bytesData)(bits))
 	}
 	return Bytes{s}, err
 }
@@ -80,11 +79,6 @@ func (s *Slot) Bytes() (Bytes, error) {
 func (b Bytes) Data() *Bits {
 	bits, _ := b.Value().StoredBits()
 	return bits
-}
-
-// Write stores text at an offset. Its end must be within bitmap.MaxLen.
-func (b Bytes) Write(offset int, text string) {
-	b.Change(offset, offset+len(text), func(bits *Bits) { _, _ = bits.WriteStringAt(text, int64(offset)) })
 }
 
 // SetBit sets or clears a bit, and returns what it was.
@@ -111,12 +105,7 @@ func revertSetBit(c *change) {
 // Change grows the string to at least hi bytes, and lets fn write the bytes
 // [lo, hi) and no others.
 func (b Bytes) Change(lo, hi int, fn func(*Bits)) {
-	o, store := b.open()
-	c := b.rememberIn(o, revertBytes)
-	c.index, c.number = store.Len(), int64(lo)
-	if lo < store.Len() {
-		c.text = store.Text(lo, min(hi, store.Len()))
-	}
+	store := b.prepare(lo, hi)
 	if hi > store.Len() {
 		store.Resize(hi)
 	}
@@ -124,11 +113,20 @@ func (b Bytes) Change(lo, hi int, fn func(*Bits)) {
 	b.logBytes(store, lo, hi)
 }
 
+// prepare returns the string, for a write to the bytes [lo, hi).
+func (b Bytes) prepare(lo, hi int) *pages.Store {
+	o, store := b.open()
+	c := b.rememberIn(o, revertBytes)
+	c.index, c.number = store.Len(), int64(lo)
+	store.Read(c.saveBytes(max(min(hi, store.Len())-lo, 0)), lo)
+	return store
+}
+
 func revertBytes(c *change) {
 	bits := (*Bits)(c.object.data.(*bytesData))
 	// Neither can fail: the string once had this length and these bytes.
 	_ = bits.Resize(c.index)
-	_, _ = bits.WriteStringAt(c.text, c.number)
+	_, _ = bits.WriteAt(c.takeBytes(), c.number)
 }
 
 func (b Bytes) open() (*object, *pages.Store) {

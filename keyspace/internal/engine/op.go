@@ -31,7 +31,7 @@ type Op struct {
 	moves   []move // the keys that came and went, if it is exclusive
 	changes uint64 // counted as it commits
 
-	journal   interface{ Reset() } // what undo records of streams point into
+	journal   interface{ Reset() } // a *journal, which undo records point into
 	journaled bool                 // the journal is in use
 	record    codec.Writer
 	logged    *Slot // the key that the record's next effect applies to

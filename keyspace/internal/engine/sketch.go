@@ -74,13 +74,39 @@ func (h HLL) record(o *object, raised registers.Change) bool {
 	if !raised.Changed() {
 		return false
 	}
-	h.remember(func(*change) { o.data.(*sketchData).bank().Undo(raised) })
+	c := h.rememberIn(o, revertRegister)
+	if c.index, c.number = int(raised.Index), int64(raised.Old); raised.Promoted {
+		c.stamp = 1
+	}
 	if w := h.log(effectSetRegister); w != nil {
 		w.Uint(uint64(raised.Index))
 		w.Byte(raised.New)
 	}
 	return true
 }
+
+func revertRegister(c *change) {
+	c.object.data.(*sketchData).bank().Undo(registers.Change{Index: uint16(c.index), Old: byte(c.number), Promoted: c.stamp == 1})
+}
+
+// Merge adds the elements of others.
+func (h HLL) Merge(others ...*Sketch) {
+	o := h.writable()
+	bank := o.data.(*sketchData).bank()
+	if !bank.Dense() {
+		merged := (*Sketch)(bank).Clone()
+		merged.Merge(others...)
+		h.StoreSketch(merged)
+		return
+	}
+	bank.Save(h.rememberIn(o, revertMerge).saveBytes(registers.Count))
+	(*Sketch)(bank).Merge(others...)
+	if w := h.log(effectSetValue); w != nil {
+		h.value.encode(w)
+	}
+}
+
+func revertMerge(c *change) { c.object.data.(*sketchData).bank().Restore(c.takeBytes()) }
 
 func (s *Slot) replayRegister(r *codec.Reader) (ok bool) {
 	index, value := r.Uint(), r.Byte()

@@ -61,7 +61,7 @@ func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err erro
 	if !s.Exists() {
 		s.create(new(streamData))
 	}
-	o, journal := s.writable(), journalOf(s.op)
+	o, journal := s.writable(), &journalOf(s.op).streams
 	log, start := o.data.(*streamData).log(), journal.Len()
 	log.Attach(journal)
 	// Deferred, so that a panic in fn is undone too.
@@ -78,14 +78,6 @@ func (s Stream) Change(fn func(*Entries) error) (kinds streamlog.Kinds, err erro
 		}
 	}()
 	return 0, fn((*Entries)(log))
-}
-
-func journalOf(op *Op) *streamlog.Journal[string] {
-	if op.journal == nil {
-		op.journal = new(streamlog.Journal[string])
-	}
-	op.journaled = true
-	return op.journal.(*streamlog.Journal[string])
 }
 
 func (s Stream) record(o *object, start int, changes streamlog.Changes[string], kinds streamlog.Kinds) {
@@ -109,7 +101,7 @@ func (s Stream) record(o *object, start int, changes streamlog.Changes[string], 
 }
 
 func revertStreamChanges(c *change) {
-	c.object.data.(*streamData).log().Undo(journalOf(c.slot.op).Since(c.index)[:c.stamp])
+	c.object.data.(*streamData).log().Undo(journalOf(c.slot.op).streams.Since(c.index)[:c.stamp])
 	c.object.payload -= c.number
 }
 

@@ -5,8 +5,8 @@ import (
 	"github.com/kermes/kermes/internal/inline"
 )
 
-// A string has three forms: plain text, bytes that are changed in place, and a
-// HyperLogLog's registers. An editor converts it to the form that it needs.
+// A string has four forms: plain text, text with room to grow, bytes that are changed
+// in place, and a HyperLogLog's registers. An editor converts it to the form that it needs.
 const (
 	effectWriteBytes  = firstOwnEffect + iota // offset, bytes
 	effectSetRegister                         // index, value
@@ -15,7 +15,7 @@ const (
 // NoDeadline is the deadline of a key that has none.
 const NoDeadline = never
 
-// Text returns the value as a string. Unless it is plain text, that takes O(n).
+// Text returns the value as a string. For bytes or registers, that takes O(n).
 func (v *Value) Text() (text string, ok bool, err error) {
 	inline.Do(func() {
 		switch {
@@ -31,8 +31,10 @@ func (v *Value) Text() (text string, ok bool, err error) {
 
 func (o *object) text() (text string, ok bool, err error) {
 	switch d := o.data.(type) {
+	case *textBuffer:
+		return d.lend(), true, nil
 	case *bytesData:
-		return (*Bits)(d).Text(), true, nil
+		return d.store().Lend(), true, nil
 	case *sketchData:
 		return string((*Sketch)(d).Bytes()), true, nil
 	}
@@ -43,6 +45,8 @@ func (o *object) text() (text string, ok bool, err error) {
 func (v *Value) TextLen() (int, error) {
 	if v != nil && v.object != nil {
 		switch d := v.object.data.(type) {
+		case *textBuffer:
+			return len(d.bytes), nil
 		case *bytesData:
 			return d.store().Len(), nil
 		case *sketchData:
@@ -81,9 +85,9 @@ func (s *Slot) Deadline() int64 {
 func (s *Slot) replayOnString(effect effect, r *codec.Reader) {
 	switch effect {
 	case effectWriteBytes:
-		b, _ := s.Bytes()
+		length, _ := s.Value().TextLen()
 		if offset, text := r.Count(), r.Text(); offset <= maxBytes-len(text) {
-			b.Write(offset, text)
+			s.WriteText(length, offset, text)
 			return
 		}
 	case effectSetRegister:

@@ -126,12 +126,13 @@ func (g *Index[M]) Geohash(member M) (hash string, ok bool) {
 
 // Distance returns how far apart two members are, in O(1). Redis: GEODIST.
 func (g *Index[M]) Distance(from, to M) (d Distance, ok bool) {
-	p, hasFrom := g.Position(from)
-	q, hasTo := g.Position(to)
+	// Both lookups come first, so that their cache misses overlap.
+	p, hasFrom := g.read().Score(from)
+	q, hasTo := g.read().Score(to)
 	if !hasFrom || !hasTo {
 		return 0, false
 	}
-	return p.Distance(q), true
+	return newOrigin(FromScore(p)).distance(FromScore(q)), true
 }
 
 // Len returns the number of members, in O(1). Redis: ZCARD.

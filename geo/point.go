@@ -69,8 +69,8 @@ func (p Point) Geohash() string {
 	}
 	// The top of the last slice stands for the North Pole. Longitude 180 wraps around.
 	c, text := Point{p.Lon, min(p.Lat, 90-1e-9)}.code(90), []byte("00000000000")
-	for i := range 10 {
-		text[i] = alphabet[c>>(2*axisBits-5*(i+1))&31]
+	for i, rest := 9, c>>(2*axisBits-50); i >= 0; i, rest = i-1, rest>>5 {
+		text[i] = alphabet[rest&31]
 	}
 	return string(text)
 }

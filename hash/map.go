@@ -85,12 +85,15 @@ func (m *Map[K, V]) SetAll(seq iter.Seq2[K, V]) (added int) {
 // that a map of up to 512 entries moves the later ones down to keep their order.
 // Redis: HDEL.
 func (m *Map[K, V]) Delete(key K) bool {
-	_, ok := m.table().Delete(key)
+	_, _, ok := m.table().Delete(key)
 	return ok
 }
 
 // Take is [Map.Delete], but also returns the value. Redis: HGETDEL.
-func (m *Map[K, V]) Take(key K) (value V, ok bool) { return m.table().Delete(key) }
+func (m *Map[K, V]) Take(key K) (value V, ok bool) {
+	entry, _, ok := m.table().Delete(key)
+	return entry.Value, ok
+}
 
 // DeleteFunc removes the entries for which del returns true, in O(n), and
 // returns how many there were.

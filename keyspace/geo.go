@@ -97,7 +97,10 @@ func (g Geo) Position(member string) (p geo.Point, ok bool, err error) {
 // PositionMany returns where each member is. [geo.Point.Geohash] spells a position.
 // Redis: GEOPOS, GEOHASH.
 func (g Geo) PositionMany(members ...string) (points []Maybe[geo.Point], err error) {
-	err = readGeo(&g, func(index *geo.Index[string]) { points = each(members, index.Position) })
+	err = readZSet((*ZSet)(&g), func(s *engine.Scores) {
+		points = make([]Maybe[geo.Point], len(members))
+		engine.ScoreMany(s, members, func(i int, score float64) { points[i] = maybe(geo.FromScore(score), true) })
+	})
 	return points, err
 }
 

@@ -69,17 +69,14 @@ func (h Hash) Get(field string) (value string, ok bool, err error) {
 // GetMany returns the value of each field. Redis: HMGET.
 func (h Hash) GetMany(fields ...string) (values []Maybe[string], err error) {
 	h.reap(fields...)
-	err = readHash(&h, func(m *engine.Fields) { values = each(fields, m.Get) })
+	err = readHash(&h, func(m *engine.Fields) { values = getFields(m, fields) })
 	return values, err
 }
 
-// each looks every name up.
-func each[T any](names []string, get func(string) (T, bool)) []Maybe[T] {
-	found := make([]Maybe[T], len(names))
-	for i, name := range names {
-		found[i] = maybe(get(name))
-	}
-	return found
+func getFields(fields *engine.Fields, names []string) []Maybe[string] {
+	values := make([]Maybe[string], len(names))
+	engine.GetMany(fields, names, func(i int, value string) { values[i] = maybe(value, true) })
+	return values
 }
 
 // Contains reports whether the field is there. Redis: HEXISTS.
@@ -111,14 +108,22 @@ func (h Hash) Map() (all map[string]string, err error) {
 
 // Keys returns the fields, in the order of All. Redis: HKEYS.
 func (h Hash) Keys() (names []string, err error) {
-	err = readUnexpired(&h, func(fields *engine.Fields) { names = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Keys()) })
+	err = readUnexpired(&h, func(fields *engine.Fields) {
+		names = make([]string, 0, fields.Len())
+		for field := range fields.All() {
+			names = append(names, field)
+		}
+	})
 	return names, err
 }
 
 // Values returns the values, in the order of All. Redis: HVALS.
 func (h Hash) Values() (values []string, err error) {
 	err = readUnexpired(&h, func(fields *engine.Fields) {
-		values = slices.AppendSeq(make([]string, 0, fields.Len()), fields.Values())
+		values = make([]string, 0, fields.Len())
+		for _, value := range fields.All() {
+			values = append(values, value)
+		}
 	})
 	return values, err
 }
@@ -126,31 +131,32 @@ func (h Hash) Values() (values []string, err error) {
 // Scan is [Scope.Scan] for fields. Redis: HSCAN.
 func (h Hash) Scan(cursor uint64, options ScanOptions) (page []Pair, next uint64, err error) {
 	err = readHash(&h, func(fields *engine.Fields) {
+		page = newPage[Pair](&options, fields.Len())
 		next = fields.Scan(cursor, options.count(), func(field, value string) { page = append(page, pairOf(field, value)) })
 	})
-	return slices.DeleteFunc(h.unexpired(page), func(p Pair) bool { return !options.matches(p.Key) }), next, err
+	return matching(&options, h.unexpired(page), func(p Pair) string { return p.Key }), next, err
 }
 
 // Random returns a field chosen uniformly. Redis: HRANDFIELD.
-func (h Hash) Random() (Pair, bool, error) { return first(h.Choices(1)) }
+func (h Hash) Random() (field Pair, ok bool, err error) {
+	h.reapAll()
+	err = pick(&h.Key, engine.HashOf, func(fields *engine.Fields, rng *random) { field, ok = fields.Random(rng) })
+	return field, ok, err
+}
 
 // Sample returns n different fields, or all if there are fewer. Redis: HRANDFIELD
 // with a positive count.
-func (h Hash) Sample(n int) ([]Pair, error) {
+func (h Hash) Sample(n int) (sample []Pair, err error) {
 	h.reapAll()
-	return pick(&h.Key, engine.HashOf, n, (*engine.Fields).Sample)
+	err = pick(&h.Key, engine.HashOf, func(fields *engine.Fields, rng *random) { sample = fields.Sample(n, rng) })
+	return sample, err
 }
 
 // Choices returns n fields, up to [MaxChoices], which may repeat. Redis: HRANDFIELD
 // with a negative count.
 func (h Hash) Choices(n int) ([]Pair, error) {
 	h.reapAll()
-	if err := checkChoices(n); err != nil {
-		return nil, err
-	}
-	return pick(&h.Key, engine.HashOf, n, func(fields *engine.Fields, n int, rng *random) []Pair {
-		return collectPairs(fields.Choices(n, rng), pairOf)
-	})
+	return choices(&h.Key, engine.HashOf, n, (*engine.Fields).Random)
 }
 
 // Set gives a field a value and no deadline, and reports whether the field is new.
@@ -214,7 +220,7 @@ func (h Hash) SetManyWith(options SetManyOptions, fields ...Pair) (written bool,
 		if _, err := setFields(e, fields, timed || options.Expiry == KeepTTL()); err != nil || !timed {
 			return err
 		}
-		options.Expiry.applyToMembers(e.Members, Always, namesOf(fields))
+		options.Expiry.applyToMembers(e.Members, Always, namesOf(fields), nil)
 		return nil
 	})
 	return orZero(written, err)
@@ -236,8 +242,8 @@ func (h Hash) GetAndExpire(expiry Expiry, fields ...string) (values []Maybe[stri
 			values = takeFields(e, fields)
 			return nil
 		}
-		values = each(fields, e.Data().Get)
-		expiry.applyToMembers(e.Members, Always, fields)
+		values = getFields(e.Data(), fields)
+		expiry.applyToMembers(e.Members, Always, fields, nil)
 		return nil
 	})
 	return orZero(values, err)
@@ -260,10 +266,10 @@ func (h Hash) Take(fields ...string) (values []Maybe[string], err error) {
 }
 
 func takeFields(e engine.Hash, fields []string) []Maybe[string] {
-	values := each(fields, func(field string) (string, bool) {
-		value, _ := e.Data().Get(field)
-		return value, e.Remove(field)
-	})
+	values := make([]Maybe[string], len(fields))
+	for i, field := range fields {
+		values[i] = maybe(e.Take(field))
+	}
 	if slices.ContainsFunc(values, func(v Maybe[string]) bool { return v.OK }) {
 		e.Notify(engine.ClassHash, "hdel")
 	}
@@ -299,9 +305,8 @@ func (h *Hash) rewrite(field, event string, fn func(old Maybe[string]) (string, 
 		return err
 	}
 	return editHash(h, func(e engine.Hash) error {
-		text, err := fn(maybe(e.Data().Get(field)))
+		err := e.Rewrite(field, func(old string, ok bool) (string, error) { return fn(maybe(old, ok)) })
 		if err == nil {
-			e.Put(field, text)
 			e.Mention(field)
 			e.Notify(engine.ClassHash, event)
 		}

@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kermes/kermes/keyspace/internal/engine"
@@ -24,31 +25,47 @@ func (k *Key) expireMembers(t engine.Type, expiry Expiry, when ExpireIf, members
 	err = k.write(func(slot *engine.Slot) error {
 		m, err := slot.Members(t)
 		if err == nil {
-			outcomes = expiry.applyToMembers(m, when, members)
+			outcomes = make([]ExpireOutcome, len(members))
+			expiry.applyToMembers(m, when, members, outcomes)
 		}
 		return err
 	})
 	return orZero(outcomes, err)
 }
 
-func (e Expiry) applyToMembers(m engine.Members, when ExpireIf, members []string) []ExpireOutcome {
-	outcomes := make([]ExpireOutcome, len(members))
+// applyToMembers fills in outcomes, unless that is nil.
+func (e Expiry) applyToMembers(m engine.Members, when ExpireIf, members []string, outcomes []ExpireOutcome) {
 	next := maybe(e.deadline(m.Op()))
 	var changed, deleted bool
 	for i, member := range members {
-		switch {
-		case !m.Contains(member):
-			outcomes[i] = MemberMissing
-		case !when.allows(next, maybe(m.Value().MemberDeadline(member))):
-		case next.OK && m.ExpireMemberAt(member, next.Value), e.kind == expiryNever && m.PersistMember(member):
-			outcomes[i], changed = MemberChanged, true
+		outcome := e.applyToMember(m, when, next, member)
+		if outcome == MemberChanged {
+			changed = true
 			m.Mention(member)
-		case next.OK:
-			outcomes[i], deleted = MemberDeleted, true
+		}
+		if deleted = deleted || outcome == MemberDeleted; outcomes != nil {
+			outcomes[i] = outcome
 		}
 	}
 	m.NotifyDeadlines(changed && next.OK, changed && !next.OK, deleted)
-	return outcomes
+}
+
+func (e Expiry) applyToMember(m engine.Members, when ExpireIf, next Maybe[int64], member string) ExpireOutcome {
+	switch {
+	case when != Always && !when.allows(next, maybe(m.Value().MemberDeadline(member))):
+	case next.OK:
+		if found, kept := m.ExpireMemberAt(member, next.Value); kept {
+			return MemberChanged
+		} else if found {
+			return MemberDeleted
+		}
+	case e.kind == expiryNever && m.PersistMember(member):
+		return MemberChanged
+	}
+	if m.Contains(member) {
+		return MemberSkipped
+	}
+	return MemberMissing
 }
 
 // memberDeadlines returns each member's deadline, in the form that as gives it.
@@ -60,8 +77,7 @@ func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op 
 		}
 		found = make([]Maybe[T], len(members))
 		for i, member := range members {
-			if m.Contains(member) {
-				at, has := m.Value().MemberDeadline(member)
+			if at, has := m.Value().MemberDeadline(member); has || m.Contains(member) {
 				found[i] = maybe(as(slot.Op(), at, has), true)
 			}
 		}
@@ -136,4 +152,22 @@ func removeMembers(m engine.Members, members []string, class engine.Class, event
 		m.Notify(class, event)
 	}
 	return removed
+}
+
+// newPage returns room for a page of a scan of n members. A small collection comes whole.
+func newPage[T any](options *ScanOptions, n int) []T {
+	if n == 0 {
+		return nil
+	} else if n > 128 {
+		n = min(n, options.count())
+	}
+	return make([]T, 0, n)
+}
+
+// matching leaves in a page what the options ask for.
+func matching[T any](options *ScanOptions, page []T, name func(T) string) []T {
+	if options.Match == "" && !options.Literal {
+		return page
+	}
+	return slices.DeleteFunc(page, func(element T) bool { return !options.matches(name(element)) })
 }

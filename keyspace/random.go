@@ -8,17 +8,35 @@ import (
 
 type random = rand.Rand
 
-// pick reads the key's container, which as finds, and has from choose n of its
-// elements with the DB's source of randomness.
-func pick[C, T any](k *Key, as func(*engine.Value) (C, error), n int, from func(C, int, *random) []T) (picked []T, err error) {
-	err = k.inspect(func(slot *engine.Slot) error {
+// pick calls fn with the key's container, which as finds, and the DB's source of
+// randomness.
+func pick[C any](k *Key, as func(*engine.Value) (C, error), fn func(C, *random)) error {
+	return k.inspect(func(slot *engine.Slot) error {
 		container, err := as(slot.Look().Value())
 		if err == nil {
-			picked = from(container, n, slot.Op().Rand())
+			fn(container, slot.Op().Rand())
 		}
 		return err
 	})
-	return picked, err
+}
+
+// choices returns n results of one, which fails only on an empty container.
+func choices[C, T any](k *Key, as func(*engine.Value) (C, error), n int, one func(C, *random) (T, bool)) (chosen []T, err error) {
+	if err := checkChoices(n); err != nil {
+		return nil, err
+	}
+	err = pick(k, as, func(container C, rng *random) {
+		for i := range n {
+			element, ok := one(container, rng)
+			if !ok {
+				return
+			} else if i == 0 {
+				chosen = make([]T, n)
+			}
+			chosen[i] = element
+		}
+	})
+	return chosen, err
 }
 
 // first narrows a result of up to one element.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kermes/kermes/internal/number"
@@ -65,9 +66,7 @@ func (s Set) Contains(member string) (ok bool, err error) {
 func (s Set) ContainsMany(candidates ...string) (found []bool, err error) {
 	err = readSet(&s, func(members *engine.Strings) {
 		found = make([]bool, len(candidates))
-		for i, candidate := range candidates {
-			found[i] = members.Contains(candidate)
-		}
+		engine.ContainsMany(members, candidates, found)
 	})
 	return found, err
 }
@@ -75,8 +74,15 @@ func (s Set) ContainsMany(candidates ...string) (found []bool, err error) {
 // All returns the members. As in Redis, those of a small set come in ascending
 // order if they are all integers, and otherwise as they were added. Redis: SMEMBERS.
 func (s Set) All() (all []string, err error) {
-	err = readSet(&s, func(members *engine.Strings) { all = slices.AppendSeq(make([]string, 0, members.Len()), members.All()) })
+	err = readSet(&s, func(members *engine.Strings) { all = appendMembers(make([]string, 0, members.Len()), members) })
 	return inRedisOrder(all), err
+}
+
+func appendMembers(all []string, members *engine.Strings) []string {
+	for member := range members.All() {
+		all = append(all, member)
+	}
+	return all
 }
 
 // maxSortedIntegers is Redis's default for set-max-intset-entries.
@@ -85,21 +91,29 @@ const maxSortedIntegers = 512
 // inRedisOrder sorts a few members if they are all integers.
 func inRedisOrder(members []string) []string {
 	notInteger := func(member string) bool { _, ok := number.ParseInt(member); return !ok }
-	if len(members) > maxSortedIntegers || slices.ContainsFunc(members, notInteger) {
+	if len(members) < 2 || len(members) > maxSortedIntegers || notInteger(members[0]) ||
+		slices.IsSortedFunc(members, compareIntegers) || slices.ContainsFunc(members, notInteger) {
 		return members
 	}
-	slices.SortFunc(members, func(a, b string) int {
-		// In canonical form, more digits mean a greater magnitude.
-		byMagnitude := cmp.Or(len(a)-len(b), cmp.Compare(a, b))
-		switch {
-		case a[0] == '-' && b[0] == '-':
-			return -byMagnitude
-		case a[0] == '-' || b[0] == '-':
-			return cmp.Compare(a[0], b[0])
-		}
-		return byMagnitude
-	})
+	slices.SortFunc(members, compareIntegers)
 	return members
+}
+
+// compareIntegers compares integers in canonical form, where more digits mean a
+// greater magnitude.
+func compareIntegers(a, b string) int {
+	switch aNegative, bNegative := strings.HasPrefix(a, "-"), strings.HasPrefix(b, "-"); {
+	case aNegative && bNegative:
+		a, b = b, a
+	case aNegative:
+		return -1
+	case bNegative:
+		return 1
+	}
+	if len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	return strings.Compare(a, b)
 }
 
 // Match returns the members that match a glob pattern, in O(n).
@@ -111,29 +125,29 @@ func (s Set) Match(pattern string) (found []string, err error) {
 // Scan is [Scope.Scan] for members. Redis: SSCAN.
 func (s Set) Scan(cursor uint64, options ScanOptions) (page []string, next uint64, err error) {
 	err = readSet(&s, func(members *engine.Strings) {
+		page = newPage[string](&options, members.Len())
 		next = members.Scan(cursor, options.count(), func(member string) { page = append(page, member) })
 	})
-	return slices.DeleteFunc(inRedisOrder(page), func(member string) bool { return !options.matches(member) }), next, err
+	return matching(&options, inRedisOrder(page), func(member string) string { return member }), next, err
 }
 
 // Random returns a member chosen uniformly. Redis: SRANDMEMBER.
-func (s Set) Random() (string, bool, error) { return first(s.Choices(1)) }
+func (s Set) Random() (member string, ok bool, err error) {
+	err = pick(&s.Key, engine.SetOf, func(members *engine.Strings, rng *random) { member, ok = members.Random(rng) })
+	return member, ok, err
+}
 
 // Sample returns n different members, or all if there are fewer. Redis: SRANDMEMBER
 // with a positive count.
-func (s Set) Sample(n int) ([]string, error) {
-	return pick(&s.Key, engine.SetOf, n, (*engine.Strings).Sample)
+func (s Set) Sample(n int) (sample []string, err error) {
+	err = pick(&s.Key, engine.SetOf, func(members *engine.Strings, rng *random) { sample = members.Sample(n, rng) })
+	return sample, err
 }
 
 // Choices returns n members, up to [MaxChoices], which may repeat. Redis:
 // SRANDMEMBER with a negative count.
 func (s Set) Choices(n int) ([]string, error) {
-	if err := checkChoices(n); err != nil {
-		return nil, err
-	}
-	return pick(&s.Key, engine.SetOf, n, func(members *engine.Strings, n int, rng *random) []string {
-		return slices.Collect(members.Choices(n, rng))
-	})
+	return choices(&s.Key, engine.SetOf, n, (*engine.Strings).Random)
 }
 
 // Add adds member, and reports whether it is new. Redis: SADD.
@@ -183,7 +197,17 @@ func (s Set) DeleteMatch(pattern string) (deleted int, err error) {
 }
 
 // Pop removes and returns a member chosen uniformly. Redis: SPOP.
-func (s Set) Pop() (string, bool, error) { return first(s.PopN(1)) }
+func (s Set) Pop() (member string, ok bool, err error) {
+	err = editSet(&s, func(e engine.Set) {
+		if member, ok = e.Data().Random(e.Op().Rand()); ok {
+			removeMembers(e.Members, []string{member}, engine.ClassSet, "spop")
+		}
+	})
+	if err != nil {
+		return "", false, err
+	}
+	return member, ok, nil
+}
 
 // PopN pops n members, or all if there are fewer. Redis: SPOP with a count.
 func (s Set) PopN(n int) (popped []string, err error) {
@@ -208,18 +232,31 @@ func (s Set) Move(member string, to Set) (moved bool, err error) {
 			if err := cmp.Or(sourceErr, targetErr); err != nil && from.Exists() {
 				return false, err
 			}
-			if from.Value() == to.Value() || !source.Contains(member) {
+			if from.Value() == to.Value() {
 				return source.Contains(member), nil
 			}
-			at, timed := from.Value().MemberDeadline(member)
-			removeMembers(source.Members, []string{member}, engine.ClassSet, "srem")
-			from.DropIfEmpty()
-			if addMembers(target, member); timed {
-				target.ExpireMemberAt(member, at)
-			}
-			return true, nil
+			return moveMember(source, target, member), nil
 		})
 		return err
 	})
 	return orZero(moved, err)
+}
+
+func moveMember(source, target engine.Set, member string) (moved bool) {
+	at, timed := source.Value().MemberDeadline(member)
+	stored, moved := source.Take(member)
+	if !moved {
+		return false
+	}
+	source.Notify(engine.ClassSet, "srem")
+	source.DropIfEmpty()
+	if target.Adopt(stored) {
+		target.Notify(engine.ClassSet, "sadd")
+	}
+	if timed {
+		target.ExpireMemberAt(member, at)
+	} else {
+		target.PersistMember(member)
+	}
+	return true
 }

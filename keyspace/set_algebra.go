@@ -10,20 +10,45 @@ import (
 
 // SetUnion returns the members that are in any of the named sets. Redis: SUNION.
 func (s *Scope) SetUnion(names ...string) ([]string, error) {
-	// The lazy union costs a lookup in every other set for each member.
-	return combineSets(s, names, func(sets ...*engine.Strings) iter.Seq[string] { return set.Union(sets...).All() })
+	return combineSets(s, names, unionOf)
+}
+
+func unionOf(sets []*engine.Strings) (members []string) {
+	if len(sets) == 2 { // looking each member up in the one set before it is quicker than building a third
+		members = appendMembers(make([]string, 0, sets[0].Len()+sets[1].Len()), sets[0])
+		return slices.AppendSeq(members, set.DifferenceSeq(sets[1], sets[0]))
+	}
+	union := set.Union(sets...)
+	return appendMembers(make([]string, 0, union.Len()), union)
 }
 
 // SetIntersection returns the members that are in all of the named sets, at a cost
 // that follows the smallest. Redis: SINTER.
 func (s *Scope) SetIntersection(names ...string) ([]string, error) {
-	return combineSets(s, names, set.IntersectionSeq[string])
+	return combineSets(s, names, func(sets []*engine.Strings) []string { return collectFew(set.IntersectionSeq(sets...)) })
 }
 
 // SetDifference returns the members of the first set that are in none of the
 // others. Redis: SDIFF.
 func (s *Scope) SetDifference(names ...string) ([]string, error) {
-	return combineSets(s, names, func(sets ...*engine.Strings) iter.Seq[string] { return set.Difference(sets...).All() })
+	return combineSets(s, names, func(sets []*engine.Strings) []string {
+		if len(sets) == 2 && sets[0].Len() <= 2*sets[1].Len() { // as Difference would, without building a set
+			return collectFew(set.DifferenceSeq(sets...))
+		}
+		rest := set.Difference(sets...)
+		return appendMembers(make([]string, 0, rest.Len()), rest)
+	})
+}
+
+// collectFew is slices.Collect, with one allocation for a few members.
+func collectFew(seq iter.Seq[string]) (members []string) {
+	for member := range seq {
+		if len(members) == cap(members) {
+			members = append(make([]string, 0, max(8, 2*len(members))), members...)
+		}
+		members = append(members, member)
+	}
+	return members
 }
 
 // SetIntersectionLen returns the size of the intersection. A positive limit stops
@@ -36,11 +61,14 @@ func (s *Scope) SetIntersectionLen(limit int, names ...string) (n int, err error
 	return n, err
 }
 
-func combineSets(s *Scope, names []string, combine func(...*engine.Strings) iter.Seq[string]) (members []string, err error) {
+func combineSets(s *Scope, names []string, combine func([]*engine.Strings) []string) (members []string, err error) {
 	err = readMany(s, names, engine.SetOf, func(sets []*engine.Strings) error {
-		members = slices.Collect(combine(sets...))
+		members = combine(sets)
 		return nil
 	})
+	if len(members) == 0 {
+		return nil, err
+	}
 	return inRedisOrder(members), err
 }
 

@@ -342,3 +342,12 @@ func setOneOfMany(slot *engine.Slot, owned string, expiry Expiry) {
 	slot.Notify(engine.ClassGeneric, "expire")
 	slot.Notify(engine.ClassString, "set")
 }
+
+// each looks every name up.
+func each[T any](names []string, get func(string) (T, bool)) []Maybe[T] {
+	found := make([]Maybe[T], len(names))
+	for i, name := range names {
+		found[i] = maybe(get(name))
+	}
+	return found
+}

@@ -1,6 +1,9 @@
 package keyspace
 
 import (
+	"slices"
+
+	"github.com/kermes/kermes/internal/ranktree"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/zset"
 )
@@ -131,13 +134,19 @@ func storeEntries(z *ZSet, source, event string, choose func(*engine.Scores) ([]
 		if err != nil {
 			return nil, err
 		}
-		result := zset.New[string, float64](z.rules.zsetOptions())
-		_, err = result.AddAll(func(yield func(string, float64) bool) {
-			for i := 0; i < len(entries) && yield(entries[i].Member, entries[i].Score); i++ {
-			}
-		})
-		return result, err
+		return newZSet(z.rules.zsetOptions(), entries)
 	})
+}
+
+// newZSet returns a sorted set of entries whose members differ, as if they were added in turn.
+func newZSet(options zset.Options, entries []Scored) (*engine.Scores, error) {
+	result := zset.New[string, float64](options)
+	tree := (*ranktree.Tree[string, float64])(result)
+	all := slices.Grow(make([]ranktree.Entry[string, float64], 0, 16), len(entries))
+	for _, e := range entries {
+		all = append(all, ranktree.Entry[string, float64](e))
+	}
+	return result, tree.Fill(all)
 }
 
 func storeZSet(z *ZSet, names []string, event string, build func(*engine.Op) (*engine.Scores, error)) (size int, err error) {

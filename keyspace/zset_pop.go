@@ -17,10 +17,27 @@ const (
 )
 
 // PopMin removes and returns the lowest entry. Redis: ZPOPMIN.
-func (z ZSet) PopMin() (Scored, bool, error) { return first(z.PopN(Min, 1)) }
+func (z ZSet) PopMin() (Scored, bool, error) { return popScore(&z, Min) }
 
 // PopMax removes and returns the highest entry. Redis: ZPOPMAX.
-func (z ZSet) PopMax() (Scored, bool, error) { return first(z.PopN(Max, 1)) }
+func (z ZSet) PopMax() (Scored, bool, error) { return popScore(&z, Max) }
+
+func popScore(z *ZSet, end Extreme) (entry Scored, ok bool, err error) {
+	err = editZSet(z, func(e engine.ZSet) error {
+		rank := 0
+		if end == Max {
+			rank = -1
+		}
+		if entry, ok = e.Data().At(rank); ok {
+			dropEnd(e, end, 1)
+		}
+		return nil
+	})
+	if err != nil {
+		return Scored{}, false, err
+	}
+	return entry, ok, nil
+}
 
 // PopN pops up to n entries from one end. Redis: ZPOPMIN and ZPOPMAX with a count.
 func (z ZSet) PopN(end Extreme, n int) (popped []Scored, err error) {
@@ -64,11 +81,15 @@ func popScores(e engine.ZSet, end Extreme, n int) []Scored {
 	if n <= 0 {
 		return nil
 	}
-	popped, size := ranked(e.Data(), 0, n-1, end == Max), e.Data().Len()
-	if end == Max {
-		deleteRanks(e, size-len(popped), size, "zpopmax")
-	} else {
-		deleteRanks(e, 0, len(popped), "zpopmin")
-	}
+	popped := ranked(e.Data(), 0, n-1, end == Max)
+	dropEnd(e, end, len(popped))
 	return popped
+}
+
+func dropEnd(e engine.ZSet, end Extreme, n int) {
+	if size := e.Data().Len(); end == Max {
+		deleteRanks(e, size-n, size, "zpopmax")
+	} else {
+		deleteRanks(e, 0, n, "zpopmin")
+	}
 }

@@ -2,7 +2,6 @@ package keyspace
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/kermes/kermes/internal/span"
 	"github.com/kermes/kermes/keyspace/internal/engine"
@@ -33,7 +32,10 @@ func (z ZSet) Score(member string) (score float64, ok bool, err error) {
 
 // ScoreMany returns the score of each member. Redis: ZMSCORE.
 func (z ZSet) ScoreMany(members ...string) (scores []Maybe[float64], err error) {
-	err = readZSet(&z, func(s *engine.Scores) { scores = each(members, s.Score) })
+	err = readZSet(&z, func(s *engine.Scores) {
+		scores = make([]Maybe[float64], len(members))
+		engine.ScoreMany(s, members, func(i int, score float64) { scores[i] = maybe(score, true) })
+	})
 	return scores, err
 }
 
@@ -236,27 +238,27 @@ func (z ZSet) Match(pattern string) (entries []Scored, err error) {
 // Scan is [Scope.Scan] for members. Redis: ZSCAN.
 func (z ZSet) Scan(cursor uint64, options ScanOptions) (page []Scored, next uint64, err error) {
 	err = readZSet(&z, func(s *engine.Scores) {
+		page = newPage[Scored](&options, s.Len())
 		next = s.Scan(cursor, options.count(), func(member string, score float64) { page = append(page, scoredOf(member, score)) })
 	})
-	return slices.DeleteFunc(page, func(e Scored) bool { return !options.matches(e.Member) }), next, err
+	return matching(&options, page, func(e Scored) string { return e.Member }), next, err
 }
 
 // Random returns an entry chosen uniformly. Redis: ZRANDMEMBER.
-func (z ZSet) Random() (Scored, bool, error) { return first(z.Choices(1)) }
+func (z ZSet) Random() (entry Scored, ok bool, err error) {
+	err = pick(&z.Key, engine.ZSetOf, func(s *engine.Scores, rng *random) { entry, ok = s.Random(rng) })
+	return entry, ok, err
+}
 
 // Sample returns n different entries, or all if there are fewer. Redis: ZRANDMEMBER
 // with a positive count.
-func (z ZSet) Sample(n int) ([]Scored, error) {
-	return pick(&z.Key, engine.ZSetOf, n, (*engine.Scores).Sample)
+func (z ZSet) Sample(n int) (sample []Scored, err error) {
+	err = pick(&z.Key, engine.ZSetOf, func(s *engine.Scores, rng *random) { sample = s.Sample(n, rng) })
+	return sample, err
 }
 
 // Choices returns n entries, up to [MaxChoices], which may repeat. Redis:
 // ZRANDMEMBER with a negative count.
 func (z ZSet) Choices(n int) ([]Scored, error) {
-	if err := checkChoices(n); err != nil {
-		return nil, err
-	}
-	return pick(&z.Key, engine.ZSetOf, n, func(s *engine.Scores, n int, rng *random) []Scored {
-		return gather(s.Choices(n, rng), 0)
-	})
+	return choices(&z.Key, engine.ZSetOf, n, (*engine.Scores).Random)
 }

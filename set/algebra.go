@@ -2,7 +2,6 @@ package set
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/kermes/kermes/internal/table"
 )
@@ -16,7 +15,9 @@ func Union[T comparable](sets ...*Set[T]) *Set[T] {
 	}
 	union := sets[0].orEmpty().Clone()
 	for _, s := range sets[1:] {
-		union.AddAll(s.orEmpty().All())
+		for member := range s.orEmpty().All() {
+			union.Add(member)
+		}
 	}
 	return union
 }
@@ -118,14 +119,11 @@ func intersect[T comparable](sets []*Set[T], yield func(T) bool) {
 	if len(sets) == 0 || sets[smallest].size() == 0 {
 		return
 	}
-	before, after := sets[:smallest], sets[smallest+1:]
 	seen := changes(sets)
-	for member := range sets[smallest].All() {
-		if !allHave(before, member) || !allHave(after, member) {
-			continue
-		}
+	others := append(append(make([]*Set[T], 0, 4), sets[:smallest]...), sets[smallest+1:]...)
+	sift(sets[smallest], others, true, func(member T) bool {
 		if !yield(member) {
-			return
+			return false
 		}
 		if now := changes(sets); now != seen {
 			// Each change must be the deletion of member from one of the sets.
@@ -138,32 +136,64 @@ func intersect[T comparable](sets []*Set[T], yield func(T) bool) {
 				panic(table.ChangedInLoop)
 			}
 		}
-	}
+		return true
+	})
 }
 
 // subtract yields the members of s that none of the others has, and reports
 // whether it got to the end.
 func subtract[T comparable](s *Set[T], others []*Set[T], yield func(T) bool) bool {
-	if s == nil {
-		return true
-	}
 	seen := changes(others)
-	for member := range s.All() {
-		if slices.ContainsFunc(others, func(other *Set[T]) bool { return other != nil && other.Contains(member) }) {
-			continue
-		}
+	return s == nil || sift(s, others, false, func(member T) bool {
 		if !yield(member) {
 			return false
 		}
 		if changes(others) != seen {
 			panic(table.ChangedInLoop)
 		}
-	}
-	return true
+		return true
+	})
 }
 
-func allHave[T comparable](sets []*Set[T], member T) bool {
-	return !slices.ContainsFunc(sets, func(s *Set[T]) bool { return !s.Contains(member) })
+// sift yields the members of s that the others all have or, unless shared, all lack.
+// It reports whether it got to the end. It looks members up a batch at a time.
+func sift[T comparable](s *Set[T], others []*Set[T], shared bool, yield func(T) bool) bool {
+	var (
+		members   [table.Batch]T
+		positions [table.Batch]int
+		found     [table.Batch]*table.Entry[T, table.Member]
+	)
+	t, width := s.table(), table.Batch
+	for next := 0; next < t.Len(); {
+		n := min(width, t.Len()-next)
+		for i := range n {
+			members[i], positions[i] = t.At(next+i).Key, next+i
+		}
+		next += n
+		for _, other := range others {
+			if n == 0 || other == nil {
+				continue
+			}
+			other.table().LookupMany(members[:n], &found)
+			kept := 0
+			for i := range n {
+				if members[kept], positions[kept] = members[i], positions[i]; (found[i] != nil) == shared {
+					kept++
+				}
+			}
+			n = kept
+		}
+		for i, before := 0, t.Changes(); i < n; i++ {
+			if !yield(members[i]) {
+				return false
+			}
+			if t.DeletedSince(before, positions[i]) {
+				next, width = positions[i], 1 // the rest of the batch may have moved
+				break
+			}
+		}
+	}
+	return true
 }
 
 // changes returns a count that every addition to or deletion from the sets
@@ -179,7 +209,7 @@ func changes[T comparable](sets []*Set[T]) (total uint32) {
 
 // addNew adds a member that s is known to lack. It has the shape of a yield.
 func (s *Set[T]) addNew(member T) bool {
-	s.table().Reserve(fewMembers / 2)
+	s.table().Reserve(fewMembers)
 	s.table().Append(member, table.Member{})
 	return true
 }

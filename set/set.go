@@ -71,7 +71,7 @@ func (s *Set[T]) AddAll(seq iter.Seq[T]) (added int) {
 // that a set of up to 128 members moves the later ones down to keep their order.
 // Redis: SREM.
 func (s *Set[T]) Delete(member T) bool {
-	_, ok := s.table().Delete(member)
+	_, _, ok := s.table().Delete(member)
 	return ok
 }
 

@@ -2,9 +2,10 @@ package zset
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
+	"github.com/kermes/kermes/internal/hashing"
+	"github.com/kermes/kermes/internal/index"
 	"github.com/kermes/kermes/internal/ranktree"
 )
 
@@ -38,30 +39,63 @@ func Union[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error) {
 
 // UnionWith is [Union] with weights and an aggregate.
 func UnionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*Set[M, S], error) {
-	inputs, err := weigh(how, sets)
+	inputs, err := weigh(how, sets, make([]input[M, S], 0, fewSets))
 	if err != nil {
 		return nil, err
 	}
-	largest := 0
+	room := 0
 	for _, in := range inputs {
-		largest = max(largest, in.Len())
+		room = min(room+in.Len(), 2*in.Len())
 	}
-	entries, seen := make([]ranktree.Entry[M, S], 0, largest), make(map[M]int, largest)
+	var (
+		entries = make([]ranktree.Entry[M, S], 0, room)
+		merged  = make([]bool, 0, room) // for each of entries
+		seen    index.Index             // of entries
+		hasher  = hashing.New[M]()
+	)
+	seen.Reserve(0, room)
 	for _, in := range inputs {
-		for member, score := range in.All() {
-			if score, err = term(how.Aggregate, score, in.weight); err != nil {
+		all := appendEntries(entries, in.Source)
+		entries = all[:len(entries)]
+	members:
+		for _, e := range all[len(entries):] {
+			if e.Score, err = term(how.Aggregate, e.Score, in.weight); err != nil {
 				return nil, err
 			}
-			score = zeroIfNaN(score)
-			if i, ok := seen[member]; !ok {
-				seen[member] = len(entries)
-				entries = append(entries, ranktree.Entry[M, S]{Member: member, Score: score})
-			} else if entries[i].Score, err = merge(how.Aggregate, entries[i].Score, score); err != nil {
-				return nil, err
+			e.Score = zeroIfNaN(e.Score)
+			hash := hasher.Hash(e.Member)
+			for i := range seen.Candidates(hash) {
+				if old := &entries[i]; old.Member == e.Member {
+					if old.Score, err = merge(how.Aggregate, old.Score, e.Score); err != nil {
+						return nil, err
+					}
+					merged[i] = true
+					continue members
+				}
 			}
+			if len(entries) == MaxLen {
+				return nil, ErrFull
+			}
+			seen.Insert(0, hash, uint32(len(entries)))
+			entries, merged = append(entries, e), append(merged, false)
 		}
 	}
-	return build(how.Result, entries)
+	setAside(entries, merged)
+	return build(how.Result, entries, true)
+}
+
+// setAside moves the merged entries to the end. The others are then still in the
+// order of the sets that they came from, which leaves little to sort.
+func setAside[M Member, S Score](entries []ranktree.Entry[M, S], merged []bool) {
+	rest, aside := entries[:0], make([]ranktree.Entry[M, S], 0, fewEntries)
+	for i, e := range entries {
+		if merged[i] {
+			aside = append(aside, e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	copy(entries[len(rest):], aside)
 }
 
 // Intersection returns the members that are in all of sets, with the sums of their
@@ -73,12 +107,18 @@ func Intersection[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], err
 
 // IntersectionWith is [Intersection] with weights and an aggregate.
 func IntersectionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*Set[M, S], error) {
-	inputs, err := weigh(how, sets)
+	inputs, err := weigh(how, sets, make([]input[M, S], 0, fewSets))
 	if err != nil {
 		return nil, err
+	} else if len(inputs) == 0 {
+		return New[M, S](how.Result), nil
 	}
-	var entries []ranktree.Entry[M, S]
-	for member, scores := range common(inputs) {
+	candidates := appendEntries(make([]ranktree.Entry[M, S], 0, fewEntries), inputs[0].Source)
+	entries, scores := candidates[:0], make([]S, len(inputs))
+	for _, e := range candidates {
+		if scores[0] = e.Score; !inAll(inputs[1:], e.Member, scores[1:]) {
+			continue
+		}
 		var total S
 		for i, score := range scores {
 			if score, err = term(how.Aggregate, score, inputs[i].weight); err != nil {
@@ -90,18 +130,24 @@ func IntersectionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ..
 				return nil, err
 			}
 		}
-		entries = append(entries, ranktree.Entry[M, S]{Member: member, Score: total})
+		entries = append(entries, ranktree.Entry[M, S]{Member: e.Member, Score: total})
 	}
-	return build(how.Result, entries)
+	return build(how.Result, entries, isSet(inputs[0].Source))
 }
 
 // IntersectionLen returns how many members are in all of sets, without building a
 // set. A positive limit stops the count there. Redis: ZINTERCARD.
 func IntersectionLen[M Member, S Score, T Source[M, S]](limit int, sets ...T) (n int) {
-	inputs, _ := weigh(Combine[S]{}, sets) // the defaults are valid
-	for range common(inputs) {
-		if n++; n == limit {
-			break
+	inputs, _ := weigh(Combine[S]{}, sets, nil) // the defaults are valid
+	if len(inputs) == 0 {
+		return 0
+	}
+	scores := make([]S, len(inputs))
+	for member := range inputs[0].All() {
+		if inAll(inputs[1:], member, scores) {
+			if n++; n == limit {
+				break
+			}
 		}
 	}
 	return n
@@ -117,31 +163,37 @@ func Difference[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error
 	}
 	// Looking in a small set for each member of the first costs more than
 	// reading it once, which matters when there are many.
-	var large []T
-	excluded := map[M]bool{}
+	large, excluded := make([]T, 0, fewSets), map[M]bool{}
 	for _, other := range sets[1:] {
 		switch {
 		case isNil(other):
 		case other.Len() > sets[0].Len()/8:
 			large = append(large, other)
 		default:
-			for member := range other.All() {
-				excluded[member] = true
+			for _, e := range appendEntries[M, S](nil, other) {
+				excluded[e.Member] = true
 			}
 		}
 	}
-	var entries []ranktree.Entry[M, S]
-	for member, score := range sets[0].All() {
-		if ranktree.IsNaN(score) {
+	candidates := appendEntries[M, S](make([]ranktree.Entry[M, S], 0, fewEntries), sets[0])
+	entries := candidates[:0]
+	for _, e := range candidates {
+		if ranktree.IsNaN(e.Score) {
 			return nil, ErrNaN
 		}
-		holds := func(other T) bool { _, ok := other.Score(member); return ok }
-		if !excluded[member] && !slices.ContainsFunc(large, holds) {
-			entries = append(entries, ranktree.Entry[M, S]{Member: member, Score: score})
+		holds := func(other T) bool { _, ok := other.Score(e.Member); return ok }
+		if !excluded[e.Member] && !slices.ContainsFunc(large, holds) {
+			entries = append(entries, e)
 		}
 	}
-	return build(Options{}, entries)
+	return build(Options{}, entries, isSet[M, S](sets[0]))
 }
+
+// So many sets, and entries, are worked on without allocating.
+const (
+	fewSets    = 4
+	fewEntries = 16
+)
 
 // input is a set and its weight.
 type input[M Member, S Score] struct {
@@ -149,9 +201,9 @@ type input[M Member, S Score] struct {
 	weight S
 }
 
-// weigh checks how, and returns the inputs from the smallest to the largest.
+// weigh checks how, and fills inputs from the smallest to the largest.
 // Redis adds scores up in that order, which decides how floats round.
-func weigh[M Member, S Score, T Source[M, S]](how Combine[S], sets []T) ([]input[M, S], error) {
+func weigh[M Member, S Score, T Source[M, S]](how Combine[S], sets []T, inputs []input[M, S]) ([]input[M, S], error) {
 	switch {
 	case how.Aggregate > Count:
 		return nil, ErrAggregate
@@ -160,9 +212,8 @@ func weigh[M Member, S Score, T Source[M, S]](how Combine[S], sets []T) ([]input
 	case slices.ContainsFunc(how.Weights, ranktree.IsNaN):
 		return nil, ErrNaN
 	}
-	inputs := make([]input[M, S], len(sets))
 	for i, set := range sets {
-		inputs[i] = input[M, S]{set, 1}
+		inputs = append(inputs, input[M, S]{set, 1})
 		if isNil(set) {
 			inputs[i].Source = new(Set[M, S])
 		}
@@ -174,24 +225,13 @@ func weigh[M Member, S Score, T Source[M, S]](how Combine[S], sets []T) ([]input
 	return inputs, nil
 }
 
-// common yields the members that are in every input, with their score in each.
-func common[M Member, S Score](inputs []input[M, S]) iter.Seq2[M, []S] {
-	return func(yield func(M, []S) bool) {
-		if len(inputs) == 0 {
-			return
-		}
-		scores := make([]S, len(inputs))
-		for member, score := range inputs[0].All() {
-			scores[0] = score
-			ok := true
-			for i := 1; ok && i < len(inputs); i++ {
-				scores[i], ok = inputs[i].Score(member)
-			}
-			if ok && !yield(member, scores) {
-				return
-			}
-		}
+// inAll reports whether member is in every input, and if so leaves its scores in scores.
+func inAll[M Member, S Score](inputs []input[M, S], member M, scores []S) bool {
+	ok := true
+	for i := 0; ok && i < len(inputs); i++ {
+		scores[i], ok = inputs[i].Score(member)
 	}
+	return ok
 }
 
 // term returns what one score contributes. It is NaN for 0 × inf.
@@ -231,17 +271,9 @@ func zeroIfNaN[S Score](score S) S {
 	return score
 }
 
-// build sorts entries, whose members all differ, into a set.
-func build[M Member, S Score](options Options, entries []ranktree.Entry[M, S]) (*Set[M, S], error) {
-	slices.SortFunc(entries, func(a, b ranktree.Entry[M, S]) int {
-		switch {
-		case a.Score < b.Score:
-			return -1
-		case a.Score > b.Score:
-			return 1
-		}
-		return cmp.Compare(a.Member, b.Member)
-	})
-	tree, err := ranktree.Build(options.internal(), entries)
+// build sorts entries into a set. Unless they are known to be distinct, it checks that.
+func build[M Member, S Score](options Options, entries []ranktree.Entry[M, S], distinct bool) (*Set[M, S], error) {
+	ranktree.Sort(entries)
+	tree, err := ranktree.Build(options.internal(), entries, distinct)
 	return (*Set[M, S])(tree), err
 }

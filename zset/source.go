@@ -3,6 +3,9 @@ package zset
 import (
 	"iter"
 	"reflect"
+	"slices"
+
+	"github.com/kermes/kermes/internal/ranktree"
 )
 
 // Source is an input to a union, an intersection or a difference. A *[Set] is
@@ -46,6 +49,28 @@ func (u unscored[M, S]) All() iter.Seq2[M, S] {
 			}
 		}
 	}
+}
+
+func isSet[M Member, S Score](source Source[M, S]) bool {
+	_, ok := source.(*Set[M, S])
+	return ok
+}
+
+// appendEntries appends all that source holds.
+func appendEntries[M Member, S Score](entries []ranktree.Entry[M, S], source Source[M, S]) []ranktree.Entry[M, S] {
+	s, ok := source.(*Set[M, S])
+	if !ok { // a loop over an unknown iterator puts whatever it touches on the heap
+		foreign := make([]ranktree.Entry[M, S], 0, source.Len())
+		for member, score := range source.All() {
+			foreign = append(foreign, ranktree.Entry[M, S]{Member: member, Score: score})
+		}
+		return append(entries, foreign...)
+	}
+	entries = slices.Grow(entries, s.Len())
+	for member, score := range s.All() {
+		entries = append(entries, ranktree.Entry[M, S]{Member: member, Score: score})
+	}
+	return entries
 }
 
 func isNil[T any](source T) bool {

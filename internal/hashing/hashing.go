@@ -125,6 +125,21 @@ func (h Hasher[K]) Equal(a, b K) bool {
 	})
 }
 
+// Touch reads a key, and both ends of it if it is a string, so that the cache misses
+// overlap other work. The caller must use the result, or the reads are dropped.
+func (h Hasher[K]) Touch(key *K) byte {
+	return inline.Call(func() byte {
+		if unsafe.Sizeof(*key) == unsafe.Sizeof("") && h.seed&kindMask == kindString {
+			if s := *(*string)(unsafe.Pointer(key)); len(s) > 0 {
+				return s[0] + s[len(s)-1]
+			}
+		} else if unsafe.Sizeof(*key) > 0 {
+			return *(*byte)(unsafe.Pointer(key))
+		}
+		return 0
+	})
+}
+
 var processSeed = maphash.MakeSeed()
 
 // general hashes a key of any type, and reports whether it equals itself.

@@ -139,8 +139,9 @@ func (b *btree[M, S]) after(n int) place {
 
 // descend returns the leaf that k belongs in.
 func (b *btree[M, S]) descend(k key[M, S]) nodeID {
-	if l := b.leaf(b.last); k.score > l.scores[l.order[0]&slotMask] { // as timestamps are
-		return b.last
+	l := b.leaf(b.last)
+	if first := l.scores[l.order[0]&slotMask]; k.score > first || k.score == first && k.tie == afterTies {
+		return b.last // as for timestamps
 	}
 	for in := b.inner(b.root); ; {
 		child := in.children[in.search(k)&innerCap]

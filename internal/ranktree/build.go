@@ -2,6 +2,7 @@ package ranktree
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/kermes/kermes/internal/hashing"
 )
@@ -12,6 +13,8 @@ type builder[M Member, S Score] struct {
 	leaves []*leaf[M, S]
 	len    int
 	hasher hashing.Hasher[M] // zero for a new one
+	// distinct says that the members are known to differ, which saves a lookup of each.
+	distinct bool
 }
 
 // newBuilder starts on an empty tree, for n entries. n is only trusted to
@@ -44,11 +47,12 @@ func (u *builder[M, S]) add(member M, score S) {
 func (u *builder[M, S]) finish() (unique bool) {
 	t := u.tree
 	if t.big == nil {
-		if t.ranks != nil {
-			t.ranks = newRankTable(t.flat)
-		}
 		for rank, e := range t.flat {
-			if t.findFlatSlowly(t.hashFlat(e.Member), e.Member) != rank {
+			hash := t.hashFlat(e.Member)
+			if t.ranks != nil {
+				t.ranks.insert(hash, rank)
+			}
+			if !u.distinct && t.findFlatSlowly(hash, e.Member) != rank {
 				return false
 			}
 		}
@@ -67,7 +71,7 @@ func (u *builder[M, S]) finish() (unique bool) {
 	level := make([]branch[M, S], len(u.leaves))
 	for i, l := range u.leaves {
 		level[i] = branch[M, S]{l.entry(0), b.leaves.add(l), uint32(l.n)}
-		if !b.indexLeaf(level[i].child) {
+		if !b.indexLeaf(level[i].child, u.distinct) {
 			return false
 		}
 	}
@@ -87,13 +91,15 @@ func (u *builder[M, S]) finish() (unique bool) {
 }
 
 // indexLeaf adds a new leaf's members to the index, unless one is there already.
-func (b *btree[M, S]) indexLeaf(id nodeID) bool {
+func (b *btree[M, S]) indexLeaf(id nodeID, distinct bool) bool {
 	var hashes [leafCap]uint64
 	l := b.leaf(id)
 	b.hashSlots(l, l.order[:l.n], &hashes)
 	for slot := range l.n {
-		if twin, _ := b.find(hashes[slot], l.members[slot]); twin != nil {
-			return false
+		if !distinct {
+			if twin, _ := b.find(hashes[slot], l.members[slot]); twin != nil {
+				return false
+			}
 		}
 		b.index.Insert(b.mark, hashes[slot], uint32(refTo(id, slot)))
 	}
@@ -116,6 +122,7 @@ func (t *Tree[M, S]) grow(rank int, added Entry[M, S]) {
 	old := t.flat
 	t.flat, t.ranks = nil, nil
 	u := newBuilder(t, len(old)+1)
+	u.distinct = true
 	for _, part := range [...][]Entry[M, S]{old[:rank], {added}, old[rank:]} {
 		for _, e := range part {
 			u.add(e.Member, e.Score)
@@ -127,6 +134,7 @@ func (t *Tree[M, S]) grow(rank int, added Entry[M, S]) {
 // rebuildWithout builds a B+tree anew from the entries outside the ranks [lo, hi).
 func (t *Tree[M, S]) rebuildWithout(lo, hi int) {
 	u := newBuilder(t.Blank(), t.Len()-(hi-lo))
+	u.distinct = true
 	u.hasher = t.big.hasher // with another, scans would start over, and might never end
 	for _, part := range [...][2]int{{0, lo}, {hi, t.Len()}} {
 		for member, score := range t.Walk(Forward, func() (lo, hi int) { return part[0], part[1] }) {
@@ -138,17 +146,39 @@ func (t *Tree[M, S]) rebuildWithout(lo, hi int) {
 }
 
 // Build returns a tree of entries, which must be sorted by score and then by
-// member, with no NaN.
-func Build[M Member, S Score](options Options, entries []Entry[M, S]) (*Tree[M, S], error) {
-	if len(entries) > MaxLen {
-		return nil, ErrFull
+// member, with no NaN. Unless their members are known to be distinct, it checks that.
+func Build[M Member, S Score](options Options, entries []Entry[M, S], distinct bool) (*Tree[M, S], error) {
+	t := New[M, S](options)
+	if err := t.build(entries, distinct); err != nil {
+		return nil, err
 	}
-	u := newBuilder(New[M, S](options), len(entries))
+	return t, nil
+}
+
+func (t *Tree[M, S]) build(entries []Entry[M, S], distinct bool) error {
+	if len(entries) > MaxLen {
+		return ErrFull
+	}
+	u := newBuilder(t, len(entries))
+	u.distinct = distinct
 	for _, e := range entries {
 		u.add(e.Member, normal(e.Score))
 	}
 	if !u.finish() {
-		return nil, errors.New("zset: a source yields a member twice")
+		return errors.New("zset: a source yields a member twice")
 	}
-	return u.tree, nil
+	return nil
+}
+
+// Fill puts entries whose members differ in an empty tree, as Put would one by one.
+// It reorders them.
+func (t *Tree[M, S]) Fill(entries []Entry[M, S]) (err error) {
+	if t.options.FirstCome || slices.ContainsFunc(entries, func(e Entry[M, S]) bool { return IsNaN(e.Score) }) {
+		for i := 0; i < len(entries) && err == nil; i++ {
+			_, err = t.Put(entries[i].Member, entries[i].Score, 0, nil)
+		}
+		return err
+	}
+	Sort(entries)
+	return t.build(entries, true)
 }

@@ -17,8 +17,13 @@ func equal[M Member](a *M, b M) bool {
 	return inline.Call(func() bool {
 		if unsafe.Sizeof(b) == 16 { // only a string is so large
 			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
-			if n := len(y); len(x) == n && uint(n-8) <= 8 {
-				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
+			if n := len(y); len(x) != n {
+				return false
+			} else if n >= 8 { // longer strings mostly differ toward the end
+				at := max(n-16, 0)
+				if same := (word(x, at)^word(y, at))|(word(x, n-8)^word(y, n-8)) == 0; !same || n <= 16 {
+					return same
+				}
 			}
 		}
 		return *a == b
@@ -35,6 +40,9 @@ func atMost[M Member](a *M, b M) int {
 			_, borrow = bits.Sub64(secondDigit(y), secondDigit(x), borrow)
 			_, borrow = bits.Sub64(bits.ReverseBytes64(word(y, 0)), bits.ReverseBytes64(word(x, 0)), borrow)
 			return int(borrow ^ 1)
+		}
+		if len(x) >= 8 && len(y) >= 8 && word(x, 0) != word(y, 0) {
+			return bit(bits.ReverseBytes64(word(x, 0)) < bits.ReverseBytes64(word(y, 0)))
 		}
 	}
 	return bit(*a <= b)

@@ -1,6 +1,9 @@
 package ranktree
 
-import "sort"
+import (
+	"runtime"
+	"sort"
+)
 
 // Score returns member's score.
 func (t *Tree[M, S]) Score(member M) (score S, ok bool) {
@@ -12,6 +15,41 @@ func (t *Tree[M, S]) Score(member M) (score S, ok bool) {
 		return t.flat[rank].Score, true
 	}
 	return 0, false
+}
+
+// Batch is the most members that ScoreMany takes.
+const Batch = 16
+
+// ScoreMany is Score for each of members. It takes them all through one step of the
+// search at a time, so that their cache misses overlap.
+func (t *Tree[M, S]) ScoreMany(members []M, scores *[Batch]S, found *[Batch]bool) {
+	b := t.big
+	if b == nil {
+		for i, member := range members {
+			scores[i], found[i] = t.Score(member)
+		}
+		return
+	}
+	var hashes [Batch]uint64
+	for i, member := range members {
+		hashes[i] = b.hasher.Hash(member)
+	}
+	b.index.Prefetch(hashes[:len(members)])
+	touched := byte(0)
+	for i := range members {
+		if guess := b.index.Look(hashes[i]); guess >= 0 {
+			l, slot := b.leaf(ref(guess).leaf()), ref(guess).slot()
+			scores[i] = l.scores[slot]
+			touched += b.hasher.Touch(&l.members[slot])
+		}
+	}
+	runtime.KeepAlive(touched)
+	for i, member := range members {
+		l, r := b.find(hashes[i], member)
+		if scores[i], found[i] = 0, l != nil; l != nil {
+			scores[i] = l.scores[r.slot()]
+		}
+	}
 }
 
 // Rank returns how many entries come before member.
@@ -63,14 +101,14 @@ func (t *Tree[M, S]) CountMembers(member M, orEqual bool) int {
 		return 0
 	}
 	if score := t.At(0).Score; !t.options.FirstCome && score == t.At(n-1).Score {
-		n = t.count(key[M, S]{member, score, afterMember})
-	} else {
-		n = sort.Search(n, func(rank int) bool { return t.At(rank).Member > member })
+		// A bound is often a member, and the index finds that without comparing any others.
+		if rank, ok := t.Rank(member); ok {
+			return rank + bit(orEqual)
+		}
+		return t.count(key[M, S]{member, score, afterMember})
 	}
-	if !orEqual && n > 0 && t.At(n-1).Member == member {
-		n--
-	}
-	return n
+	n = sort.Search(n, func(rank int) bool { return t.At(rank).Member > member })
+	return n - bit(!orEqual && n > 0 && t.At(n-1).Member == member)
 }
 
 // count returns how many entries come before k.

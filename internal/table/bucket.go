@@ -12,10 +12,16 @@ import (
 // Unlike an [index.Index] it keeps too little of a hash to move an entry, so
 // the table hashes the key again; in return all its positions can be lowered a
 // word at a time, which is what an ordered deletion needs.
-type smallIndex struct{ buckets []bucket }
+type smallIndex []bucket
 
 // bucketLoad is the number of entries in the average bucket of a full table.
 const bucketLoad = 4
+
+func bucketsFor(capacity int) int { return capacity/bucketLoad + 1 }
+
+// index returns the small form's index, which it must have. A table keeps only
+// the start of it, in order to fit a cache line.
+func (t *Table[K, V]) index() smallIndex { return unsafe.Slice(t.buckets, bucketsFor(cap(t.small))) }
 
 type bucket struct {
 	tags      uint64 // a byte for each slot, zero if it is empty
@@ -42,32 +48,32 @@ func full[W uint64](tags W) bool { return tags&highBits == highBits }
 
 func home[W uint64](hash W, buckets int) int { return int(hash >> 32 * W(buckets) >> 32) }
 
-func (x *smallIndex) after(i int) int {
-	if i++; i == len(x.buckets) {
+func (x smallIndex) after(i int) int {
+	if i++; i == len(x) {
 		return 0
 	}
 	return i
 }
 
 // file adds pos, unless no search could find its key.
-func (x *smallIndex) file(hash uint64, pos int) {
+func (x smallIndex) file(hash uint64, pos int) {
 	if hash == hashing.Unequal {
 		return
 	}
-	i := home(hash, len(x.buckets))
-	for full(x.buckets[i].tags) {
+	i := home(hash, len(x))
+	for full(x[i].tags) {
 		i = x.after(i)
 	}
-	b := &x.buckets[i]
+	b := &x[i]
 	slot := first(^b.tags & highBits)
 	b.tags |= tagOf(hash) << (slot * 8)
 	b.positions[slot] = uint16(pos)
 }
 
 // locate returns where file put pos.
-func (x *smallIndex) locate(hash uint64, pos int) (bucketAt, slot int) {
-	for i := home(hash, len(x.buckets)); ; i = x.after(i) {
-		b := &x.buckets[i]
+func (x smallIndex) locate(hash uint64, pos int) (bucketAt, slot int) {
+	for i := home(hash, len(x)); ; i = x.after(i) {
+		b := &x[i]
 		for m := match(b.tags, hash); m != 0; m &= m - 1 {
 			if int(b.positions[first(m)]) == pos {
 				return i, first(m)
@@ -77,24 +83,24 @@ func (x *smallIndex) locate(hash uint64, pos int) (bucketAt, slot int) {
 }
 
 // refile changes a position that file added.
-func (x *smallIndex) refile(hash uint64, from, to int) {
+func (x smallIndex) refile(hash uint64, from, to int) {
 	if hash != hashing.Unequal {
 		i, slot := x.locate(hash, from)
-		x.buckets[i].positions[slot] = uint16(to)
+		x[i].positions[slot] = uint16(to)
 	}
 }
 
 // unfile removes pos. It asks hashAt about entries that may have to move up.
-func (x *smallIndex) unfile(hash uint64, pos int, hashAt func(pos int) uint64) {
+func (x smallIndex) unfile(hash uint64, pos int, hashAt func(pos int) uint64) {
 	if hash == hashing.Unequal {
 		return
 	}
 	i, slot := x.locate(hash, pos)
-	old := x.buckets[i]
-	x.buckets[i].tags &^= 0xff << (slot * 8)
+	old := x[i]
+	x[i].tags &^= 0xff << (slot * 8)
 	for full(old.tags) {
 		i = x.after(i)
-		old, x.buckets[i].tags = x.buckets[i], 0
+		old, x[i].tags = x[i], 0
 		for m := old.tags & highBits; m != 0; m &= m - 1 {
 			pos := int(old.positions[first(m)])
 			x.file(hashAt(pos), pos)
@@ -103,12 +109,11 @@ func (x *smallIndex) unfile(hash uint64, pos int, hashAt func(pos int) uint64) {
 }
 
 // closeGap lowers each position above pos by one, four at a time.
-func (x *smallIndex) closeGap(pos int) {
+func (x smallIndex) closeGap(pos int) {
 	const lanes = 0x0001000100010001
 	carry := uint64(0x7fff-pos) * lanes
-	buckets := x.buckets
-	for i := range buckets {
-		words := (*[2]uint64)(unsafe.Pointer(&buckets[i].positions))
+	for i := range x {
+		words := (*[2]uint64)(unsafe.Pointer(&x[i].positions))
 		words[0] -= (words[0] + carry) >> 15 & lanes
 		words[1] -= (words[1] + carry) >> 15 & lanes
 	}

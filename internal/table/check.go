@@ -24,11 +24,11 @@ func (t *Table[K, V]) Check() error {
 	switch {
 	case l == nil && len(t.small) > maxSmall:
 		return fmt.Errorf("table: %d entries are in the small form", len(t.small))
-	case t.index != nil && t.index.len() != findable:
-		return fmt.Errorf("table: the small index has %d entries for %d keys", t.index.len(), findable)
+	case t.buckets != nil && t.index().len() != findable:
+		return fmt.Errorf("table: the small index has %d entries for %d keys", t.index().len(), findable)
 	case l == nil:
 		return nil
-	case l.len < minLarge || len(t.small) > 0 || t.index != nil:
+	case l.len < minLarge || len(t.small) > 0 || t.buckets != nil:
 		return fmt.Errorf("table: %d entries are in the large form and %d in the small", l.len, len(t.small))
 	case l.index.Len() != findable:
 		return fmt.Errorf("table: the index has %d entries for %d keys", l.index.Len(), findable)
@@ -36,8 +36,8 @@ func (t *Table[K, V]) Check() error {
 	return l.index.Check()
 }
 
-func (x *smallIndex) len() (n int) {
-	for _, b := range x.buckets {
+func (x smallIndex) len() (n int) {
+	for _, b := range x {
 		n += bits.OnesCount64(b.tags & highBits)
 	}
 	return n

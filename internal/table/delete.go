@@ -1,6 +1,9 @@
 package table
 
-import "unsafe"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // maxOrdered is the size up to which deletions keep the order of insertion. The
 // numbers are Redis's set-max-listpack-entries and hash-max-listpack-entries.
@@ -12,46 +15,60 @@ func maxOrdered[V any]() int {
 	return minLarge - 1
 }
 
-// cached is about how many entries fit in a core's own cache.
-const cached = 1 << 15
+// cached is about how many entries fit, with their keys, in a core's own cache.
+const cached = 1 << 12
 
-// Delete removes key as DeleteAt does, and returns its value.
-func (t *Table[K, V]) Delete(key K) (value V, ok bool) {
+// Delete removes key as DeleteAt does, and returns its entry and where that was.
+func (t *Table[K, V]) Delete(key K) (deleted Entry[K, V], pos int, ok bool) {
 	hash := t.hasher.Hash(key)
-	if l := t.large; l != nil && l.len > cached {
-		// The last entry will fill the gap. Its cache misses can overlap the search's.
-		l.index.Prefetch([]uint64{hash, t.hashAt(l.len - 1)})
-	}
+	lastHash := t.prepareRemoval(hash)
 	entry, pos := t.LookupHashed(hash, key)
 	if entry == nil {
-		return value, false
+		return deleted, 0, false
 	}
-	value = entry.Value
-	t.remove(hash, pos, t.Len() <= maxOrdered[V]())
-	return value, true
+	deleted = *entry
+	t.remove(hash, lastHash, pos, t.Len() <= maxOrdered[V]())
+	return deleted, pos, true
 }
 
 // DeleteAt removes the entry at pos. In a table of up to 512 entries, or 128 if
 // values have no size, the later entries move down. In a larger one it is
 // SwapDeleteAt.
-func (t *Table[K, V]) DeleteAt(pos int) { t.remove(t.hashAt(pos), pos, t.Len() <= maxOrdered[V]()) }
+func (t *Table[K, V]) DeleteAt(pos int) { t.removeAt(pos, t.Len() <= maxOrdered[V]()) }
 
 // SwapDeleteAt removes the entry at pos and moves the last entry there, in O(1).
-func (t *Table[K, V]) SwapDeleteAt(pos int) { t.remove(t.hashAt(pos), pos, false) }
+func (t *Table[K, V]) SwapDeleteAt(pos int) { t.removeAt(pos, false) }
 
 func (t *Table[K, V]) hashAt(pos int) uint64 { return t.hasher.Hash(t.At(pos).Key) }
 
-func (t *Table[K, V]) remove(hash uint64, pos int, keepOrder bool) {
+func (t *Table[K, V]) removeAt(pos int, keepOrder bool) {
+	hash := t.hashAt(pos)
+	t.remove(hash, t.prepareRemoval(hash), pos, keepOrder)
+}
+
+// prepareRemoval hashes the last key of a large table, which will fill the gap, and
+// starts to load its place in the index along with that of the key that goes.
+func (t *Table[K, V]) prepareRemoval(hash uint64) (lastHash uint64) {
+	if l := t.large; l != nil {
+		touched := l.index.Touch(hash)
+		lastHash = t.hasher.Hash(l.at(l.len - 1).Key)
+		runtime.KeepAlive(touched + l.index.Touch(lastHash))
+	}
+	return lastHash
+}
+
+func (t *Table[K, V]) remove(hash, lastHash uint64, pos int, keepOrder bool) {
 	t.changed(uint32(pos))
 	l := t.large
 	if l == nil {
 		t.removeSmall(hash, pos, keepOrder)
 		return
 	}
-	l.index.Delete(l.owner.Mark(), hash, uint32(pos))
+	mark := l.owner.Mark()
+	l.index.Delete(mark, hash, uint32(pos))
 	if last := l.len - 1; pos != last {
-		t.refile(t.hashAt(last), last, pos)
 		*l.writable(pos) = *l.at(last)
+		l.index.Replace(mark, lastHash, uint32(last), uint32(pos))
 	}
 	l.drop()
 	if l.len < minLarge {
@@ -65,8 +82,8 @@ func (t *Table[K, V]) refile(hash uint64, from, to int) {
 	switch {
 	case t.large != nil:
 		t.large.index.Replace(t.large.owner.Mark(), hash, uint32(from), uint32(to))
-	case t.index != nil:
-		t.index.refile(hash, from, to)
+	case t.buckets != nil:
+		t.index().refile(hash, from, to)
 	default:
 		t.tags = t.tags&^(0xff<<(to*8)) | tagOf(hash)<<(to*8)
 	}
@@ -94,7 +111,7 @@ func (t *Table[K, V]) SwapInsertAt(pos int, key K, value V) {
 	}
 	a, b := t.writable(pos), t.writable(last)
 	*a, *b = *b, *a
-	if t.large == nil && t.index == nil {
+	if t.large == nil && t.buckets == nil {
 		t.refileSmall()
 		return
 	}
@@ -113,7 +130,7 @@ func (t *Table[K, V]) DeleteFunc(doomed func(K, V) bool) (deleted int) {
 			t.DeleteAt(pos)
 			deleted++
 		}
-		if !t.deletedSince(before, pos) {
+		if !t.DeletedSince(before, pos) {
 			pos++
 		}
 	}

@@ -22,9 +22,9 @@ func (t *Table[K, V]) changed(deleted uint32) {
 	t.deleted = deleted
 }
 
-// deletedSince reports whether the entry at pos was deleted since t.changes was
+// DeletedSince reports whether the entry at pos was deleted since Changes returned
 // before. It panics after any other change of shape.
-func (t *Table[K, V]) deletedSince(before uint32, pos int) bool {
+func (t *Table[K, V]) DeletedSince(before uint32, pos int) bool {
 	if t.changes == before {
 		return false
 	}
@@ -43,7 +43,7 @@ func (t *Table[K, V]) All() iter.Seq2[K, V] {
 			if !yield(entry.Key, entry.Value) {
 				return
 			}
-			if !t.deletedSince(before, pos) {
+			if !t.DeletedSince(before, pos) {
 				pos++
 			}
 		}
@@ -58,7 +58,7 @@ func (t *Table[K, V]) Backward() iter.Seq2[K, V] {
 			if !yield(entry.Key, entry.Value) {
 				return
 			}
-			t.deletedSince(before, pos)
+			t.DeletedSince(before, pos)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (t *Table[K, V]) ScanDown(cursor uint64, count int, visit func(K, V)) (next
 	for pos := start - 1; pos >= end; pos-- {
 		entry, before := t.At(pos), t.changes
 		visit(entry.Key, entry.Value)
-		t.deletedSince(before, pos)
+		t.DeletedSince(before, pos)
 	}
 	return uint64(end)
 }
@@ -103,7 +103,7 @@ func (t *Table[K, V]) Choices(n int, rng *rand.Rand) iter.Seq2[K, V] {
 			if !yield(entry.Key, entry.Value) {
 				return
 			}
-			t.deletedSince(before, pos)
+			t.DeletedSince(before, pos)
 		}
 	}
 }

@@ -9,8 +9,7 @@ const (
 )
 
 func (t *Table[K, V]) lookupSmall(hash uint64, key K) (entry *Entry[K, V], pos int) {
-	x := t.index
-	if x == nil {
+	if t.buckets == nil {
 		for m := match(t.tags, hash); m != 0; m &= m - 1 {
 			if pos := first(m); t.hasher.Equal(key, t.small[pos].Key) {
 				return &t.small[pos], pos
@@ -18,8 +17,9 @@ func (t *Table[K, V]) lookupSmall(hash uint64, key K) (entry *Entry[K, V], pos i
 		}
 		return nil, 0
 	}
-	for i := home(hash, len(x.buckets)); ; i = x.after(i) {
-		b := &x.buckets[i]
+	x := t.index()
+	for i := home(hash, len(x)); ; i = x.after(i) {
+		b := &x[i]
 		for m := match(b.tags, hash); m != 0; m &= m - 1 {
 			if pos := int(b.positions[first(m)]); t.hasher.Equal(key, t.small[pos].Key) {
 				return &t.small[pos], pos
@@ -63,20 +63,20 @@ func (t *Table[K, V]) Reserve(n int) {
 func (t *Table[K, V]) resizeSmall(room int) {
 	if room > maxTiny {
 		t.small = append(slices.Grow([]Entry[K, V](nil), room), t.small...)
-		t.index = &smallIndex{make([]bucket, cap(t.small)/bucketLoad+1)}
+		t.buckets = &make(smallIndex, bucketsFor(cap(t.small)))[0]
 		t.refileSmall()
 		return
 	}
 	t.small = append(make([]Entry[K, V], 0, room), t.small...)
-	if t.index != nil {
-		t.index = nil
+	if t.buckets != nil {
+		t.buckets = nil
 		t.refileSmall()
 	}
 }
 
 func (t *Table[K, V]) fileSmall(hash uint64, pos int) {
-	if t.index != nil {
-		t.index.file(hash, pos)
+	if t.buckets != nil {
+		t.index().file(hash, pos)
 	} else {
 		t.tags |= tagOf(hash) << (pos * 8 & 63)
 	}
@@ -85,8 +85,8 @@ func (t *Table[K, V]) fileSmall(hash uint64, pos int) {
 // refileSmall works out all tags anew.
 func (t *Table[K, V]) refileSmall() {
 	t.tags = 0
-	if t.index != nil {
-		clear(t.index.buckets)
+	if t.buckets != nil {
+		clear(t.index())
 	}
 	for pos := range t.small {
 		t.fileSmall(t.hasher.Hash(t.small[pos].Key), pos)
@@ -95,15 +95,15 @@ func (t *Table[K, V]) refileSmall() {
 
 func (t *Table[K, V]) removeSmall(hash uint64, pos int, keepOrder bool) {
 	last := len(t.small) - 1
-	if t.index != nil {
-		t.index.unfile(hash, pos, t.hashAt)
+	if t.buckets != nil {
+		t.index().unfile(hash, pos, t.hashAt)
 	}
 	switch {
 	case pos == last:
 	case keepOrder:
 		copy(t.small[pos:], t.small[pos+1:])
-		if t.index != nil {
-			t.index.closeGap(pos)
+		if t.buckets != nil {
+			t.index().closeGap(pos)
 		} else {
 			before := uint64(1)<<(pos*8) - 1
 			t.tags = t.tags&before | t.tags>>8&^before
@@ -116,8 +116,8 @@ func (t *Table[K, V]) removeSmall(hash uint64, pos int, keepOrder bool) {
 	t.small[last] = Entry[K, V]{}
 	t.small = t.small[:last]
 	if last == 0 {
-		t.small, t.index = nil, nil
-	} else if t.index != nil && last <= cap(t.small)/4 {
+		t.small, t.buckets = nil, nil
+	} else if t.buckets != nil && last <= cap(t.small)/4 {
 		t.resizeSmall(roomFor(last))
 	}
 }
@@ -128,7 +128,7 @@ func (t *Table[K, V]) toLarge() {
 	for _, entry := range t.small {
 		*l.push(t.hasher.Hash(entry.Key)) = entry
 	}
-	t.small, t.index, t.large = nil, nil, l
+	t.small, t.buckets, t.large = nil, nil, l
 }
 
 func (t *Table[K, V]) toSmall() {

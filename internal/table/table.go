@@ -20,6 +20,7 @@
 package table
 
 import (
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -43,11 +44,11 @@ func (*noCopy) Unlock() {}
 
 // contents is apart from Table for the sake of its methods: see format.go.
 type contents[K comparable, V any] struct {
-	small  []Entry[K, V]
-	tags   uint64 // by position from the low byte up, unless there is an index
-	index  *smallIndex
-	large  *large[K, V] // nil in the small form
-	hasher hashing.Hasher[K]
+	small   []Entry[K, V]
+	tags    uint64       // by position from the low byte up, unless there is an index
+	buckets *bucket      // see index
+	large   *large[K, V] // nil in the small form
+	hasher  hashing.Hasher[K]
 
 	// With these a loop tells the deletion of its current entry from other changes.
 	changes uint32
@@ -152,8 +153,9 @@ func (t *Table[K, V]) Guess(hash uint64) (entry *Entry[K, V], pos int) {
 			return l.at(int(ref)), int(ref)
 		}
 		var pos int
-		if x := t.index; x != nil {
-			b := &x.buckets[home(hash, len(x.buckets))]
+		if t.buckets != nil {
+			x := t.index()
+			b := &x[home(hash, len(x))]
 			m := match(b.tags, hash)
 			if m == 0 && full(b.tags) {
 				return nil, index.Unknown
@@ -168,6 +170,45 @@ func (t *Table[K, V]) Guess(hash uint64) (entry *Entry[K, V], pos int) {
 		}
 		return &t.small[pos], pos
 	})
+}
+
+// Batch is the most keys that LookupMany takes.
+const Batch = 16
+
+// LookupMany returns the entry of each key, as Lookup would. It takes them all
+// through one step of the search at a time, so that their cache misses overlap.
+func (t *Table[K, V]) LookupMany(keys []K, entries *[Batch]*Entry[K, V]) {
+	var hashes [Batch]uint64
+	for i := range keys {
+		hashes[i] = t.hasher.Hash(keys[i])
+	}
+	if l := t.large; l != nil && l.len > cached {
+		l.index.Prefetch(hashes[:len(keys)])
+		touched := byte(0)
+		for _, hash := range hashes[:len(keys)] {
+			if entry, _ := t.Guess(hash); entry != nil {
+				touched += t.hasher.Touch(&entry.Key)
+			}
+		}
+		runtime.KeepAlive(touched)
+	}
+	for i := range keys {
+		entries[i], _ = t.LookupHashed(hashes[i], keys[i])
+	}
+}
+
+// LookupEach is LookupMany for any number of keys, and calls found for those that are there.
+func (t *Table[K, V]) LookupEach(keys []K, found func(i int, entry *Entry[K, V])) {
+	var entries [Batch]*Entry[K, V]
+	for start := 0; start < len(keys); start += Batch {
+		batch := keys[start:min(start+Batch, len(keys))]
+		t.LookupMany(batch, &entries)
+		for i, entry := range entries[:len(batch)] {
+			if entry != nil {
+				found(start+i, entry)
+			}
+		}
+	}
 }
 
 // Put returns the position of key. If key is new, it goes to the end with the
@@ -240,8 +281,8 @@ func (t *Table[K, V]) Adopt(from *Table[K, V]) {
 func (t *Table[K, V]) Clone() *Table[K, V] {
 	clone := &Table[K, V]{contents: t.contents}
 	clone.small = append(make([]Entry[K, V], 0, cap(t.small)), t.small...)
-	if t.index != nil {
-		clone.index = &smallIndex{slices.Clone(t.index.buckets)}
+	if t.buckets != nil {
+		clone.buckets = &slices.Clone(t.index())[0]
 	}
 	if t.large != nil {
 		clone.large = t.large.clone()
@@ -253,8 +294,8 @@ func (t *Table[K, V]) Clone() *Table[K, V] {
 // what keys and values point to.
 func (t *Table[K, V]) Footprint() int {
 	size := int(unsafe.Sizeof(*t)) + cap(t.small)*entrySize[K, V]()
-	if t.index != nil {
-		size += int(unsafe.Sizeof(*t.index)) + len(t.index.buckets)*int(unsafe.Sizeof(bucket{}))
+	if t.buckets != nil {
+		size += len(t.index()) * int(unsafe.Sizeof(bucket{}))
 	}
 	if t.large != nil {
 		size += t.large.footprint()

@@ -25,9 +25,15 @@ func (d *hashData) events() *memberEvents               { return &hashEvents }
 func (d *hashData) vanishes() bool                      { return d.table().Len() == 0 }
 func (d *hashData) footprint() int                      { return d.table().Footprint() }
 func (d *hashData) clone() container                    { return (*hashData)(d.table().Clone()) }
-func (d *hashData) contains(field string) bool          { return (*Fields)(d).Contains(field) }
 func (d *hashData) encode(w *codec.Writer)              { d.table().Encode(w, codec.Strings, codec.Strings) }
 func (d *hashData) decode(r *codec.Reader)              { d.table().Decode(r, codec.Strings, codec.Strings) }
+
+func (d *hashData) find(field string) (stored string, ok bool) {
+	if entry, _ := d.table().Lookup(field); entry != nil {
+		return entry.Key, true
+	}
+	return "", false
+}
 
 func (d *hashData) weigh() (payload int64) {
 	for field, value := range d.table().All() {
@@ -40,6 +46,11 @@ func (d *hashData) weigh() (payload int64) {
 func HashOf(v *Value) (*Fields, error) {
 	d, err := dataOf(v, &noFields)
 	return (*Fields)(d), err
+}
+
+// GetMany calls found with the value of each of the names that fields has.
+func GetMany(fields *Fields, names []string, found func(i int, value string)) {
+	(*hashData)(fields).table().LookupEach(names, func(i int, entry *table.Entry[string, string]) { found(i, entry.Value) })
 }
 
 // Hash edits a hash.
@@ -62,22 +73,49 @@ func (h Hash) Put(field, value string) (added bool) {
 	o := h.writable()
 	fields := o.data.(*hashData).table()
 	pos, added := fields.Put(field)
-	stored := fields.Mutable(pos)
-	if added {
-		fields.ReplaceKey(pos, Own(field))
-		o.payload += textSize(field)
-		h.rememberIn(o, revertAddField).index = pos
+	if !added {
+		h.overwriteField(o, pos, Own(value))
 	} else {
-		c := h.rememberIn(o, revertSetField)
-		c.index, c.text = pos, *stored
+		fields.ReplaceKey(pos, Own(field))
+		*fields.Mutable(pos) = Own(value)
+		o.payload += textSize(field) + textSize(value)
+		h.rememberIn(o, revertAddField).index = pos
 	}
-	o.payload += textSize(value) - textSize(*stored)
-	*stored = Own(value)
+	h.logField(field, value)
+	return added
+}
+
+// Rewrite is Put for a value that fn makes anew from the old one, unless it fails.
+func (h Hash) Rewrite(field string, fn func(old string, ok bool) (string, error)) error {
+	entry, pos := (*hashData)(h.Data()).table().Lookup(field)
+	if entry == nil {
+		value, err := fn("", false)
+		if err == nil {
+			h.Put(field, value)
+		}
+		return err
+	}
+	value, err := fn(entry.Value, true)
+	if err == nil {
+		h.overwriteField(h.writable(), pos, value)
+		h.logField(field, value)
+	}
+	return err
+}
+
+func (h Hash) overwriteField(o *object, pos int, owned string) {
+	stored := o.data.(*hashData).table().Mutable(pos)
+	c := h.rememberIn(o, revertSetField)
+	c.index, c.text = pos, *stored
+	o.payload += textSize(owned) - textSize(*stored)
+	*stored = owned
+}
+
+func (h Hash) logField(field, value string) {
 	if w := h.log(effectSetField); w != nil {
 		w.Text(field)
 		w.Text(value)
 	}
-	return added
 }
 
 func revertAddField(c *change) {
@@ -93,16 +131,14 @@ func revertSetField(c *change) {
 	*stored = c.text
 }
 
-func (d *hashData) remove(s *Slot, o *object, field string) bool {
-	entry, pos := d.table().Lookup(field)
-	if entry == nil {
-		return false
+func (d *hashData) remove(s *Slot, o *object, field string) (value string, ok bool) {
+	entry, pos, ok := d.table().Delete(field)
+	if ok {
+		c := s.rememberIn(o, revertRemoveField)
+		c.index, c.member, c.text = pos, entry.Key, entry.Value
+		o.payload -= textSize(entry.Key) + textSize(entry.Value)
 	}
-	c := s.rememberIn(o, revertRemoveField)
-	c.index, c.member, c.text = pos, entry.Key, entry.Value
-	o.payload -= textSize(c.member) + textSize(c.text)
-	d.table().DeleteAt(pos)
-	return true
+	return entry.Value, ok
 }
 
 func revertRemoveField(c *change) {

@@ -21,16 +21,22 @@ var (
 	setEvents = memberEvents{ClassSet, "sexpire", "spersist", "sexpired", "srem"}
 )
 
-func (d *setData) table() *setTable            { return (*setTable)(d) }
-func (d *setData) valueType() Type             { return TypeSet }
-func (d *setData) form() form                  { return formSet }
-func (d *setData) events() *memberEvents       { return &setEvents }
-func (d *setData) vanishes() bool              { return d.table().Len() == 0 }
-func (d *setData) footprint() int              { return d.table().Footprint() }
-func (d *setData) clone() container            { return (*setData)(d.table().Clone()) }
-func (d *setData) contains(member string) bool { return (*Strings)(d).Contains(member) }
-func (d *setData) encode(w *codec.Writer)      { d.table().Encode(w, codec.Strings, table.Members) }
-func (d *setData) decode(r *codec.Reader)      { d.table().Decode(r, codec.Strings, table.Members) }
+func (d *setData) table() *setTable       { return (*setTable)(d) }
+func (d *setData) valueType() Type        { return TypeSet }
+func (d *setData) form() form             { return formSet }
+func (d *setData) events() *memberEvents  { return &setEvents }
+func (d *setData) vanishes() bool         { return d.table().Len() == 0 }
+func (d *setData) footprint() int         { return d.table().Footprint() }
+func (d *setData) clone() container       { return (*setData)(d.table().Clone()) }
+func (d *setData) encode(w *codec.Writer) { d.table().Encode(w, codec.Strings, table.Members) }
+func (d *setData) decode(r *codec.Reader) { d.table().Decode(r, codec.Strings, table.Members) }
+
+func (d *setData) find(member string) (stored string, ok bool) {
+	if entry, _ := d.table().Lookup(member); entry != nil {
+		return entry.Key, true
+	}
+	return "", false
+}
 
 func (d *setData) weigh() (payload int64) {
 	for member := range d.table().All() {
@@ -43,6 +49,11 @@ func (d *setData) weigh() (payload int64) {
 func SetOf(v *Value) (*Strings, error) {
 	d, err := dataOf(v, &noStrings)
 	return (*Strings)(d), err
+}
+
+// ContainsMany sets found for each of the candidates that members has.
+func ContainsMany(members *Strings, candidates []string, found []bool) {
+	(*setTable)(members).LookupEach(candidates, func(i int, _ *table.Entry[string, table.Member]) { found[i] = true })
 }
 
 // StoreSet makes the key hold members, which must own their strings and not be
@@ -62,7 +73,12 @@ func (s Set) Data() *Strings {
 }
 
 // Add adds a member, and reports whether it is new.
-func (s Set) Add(member string) (added bool) {
+func (s Set) Add(member string) (added bool) { return s.add(member, false) }
+
+// Adopt is Add for a string that Take returned, which needs no copy.
+func (s Set) Adopt(member string) (added bool) { return s.add(member, true) }
+
+func (s Set) add(member string, owned bool) (added bool) {
 	if !s.Exists() {
 		s.create(new(setData))
 	}
@@ -72,7 +88,9 @@ func (s Set) Add(member string) (added bool) {
 	if !added {
 		return false
 	}
-	members.ReplaceKey(pos, Own(member))
+	if !owned {
+		members.ReplaceKey(pos, Own(member))
+	}
 	o.payload += textSize(member)
 	s.rememberIn(o, revertAddMember).index = pos
 	if w := s.log(effectAddMember); w != nil {
@@ -87,16 +105,14 @@ func revertAddMember(c *change) {
 	members.DeleteAt(c.index)
 }
 
-func (d *setData) remove(s *Slot, o *object, member string) bool {
-	entry, pos := d.table().Lookup(member)
-	if entry == nil {
-		return false
+func (d *setData) remove(s *Slot, o *object, member string) (stored string, ok bool) {
+	entry, pos, ok := d.table().Delete(member)
+	if ok {
+		c := s.rememberIn(o, revertRemoveMember)
+		c.index, c.member = pos, entry.Key
+		o.payload -= textSize(member)
 	}
-	c := s.rememberIn(o, revertRemoveMember)
-	c.index, c.member = pos, entry.Key
-	o.payload -= textSize(member)
-	d.table().DeleteAt(pos)
-	return true
+	return entry.Key, ok
 }
 
 func revertRemoveMember(c *change) {

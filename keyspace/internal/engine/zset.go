@@ -26,16 +26,22 @@ var (
 	zsetEvents = memberEvents{ClassZSet, "zexpire", "zpersist", "zexpired", "zrem"}
 )
 
-func (d *zsetData) tree() *scoreTree            { return (*scoreTree)(d) }
-func (d *zsetData) valueType() Type             { return TypeZSet }
-func (d *zsetData) form() form                  { return formZSet }
-func (d *zsetData) events() *memberEvents       { return &zsetEvents }
-func (d *zsetData) vanishes() bool              { return d.tree().Len() == 0 }
-func (d *zsetData) footprint() int              { return d.tree().Footprint() }
-func (d *zsetData) clone() container            { return (*zsetData)(d.tree().Clone()) }
-func (d *zsetData) contains(member string) bool { return (*Scores)(d).Contains(member) }
-func (d *zsetData) encode(w *codec.Writer)      { d.tree().Encode(w, codec.Strings, codec.Floats) }
-func (d *zsetData) decode(r *codec.Reader)      { d.tree().Decode(r, codec.Strings, codec.Floats) }
+func (d *zsetData) tree() *scoreTree       { return (*scoreTree)(d) }
+func (d *zsetData) valueType() Type        { return TypeZSet }
+func (d *zsetData) form() form             { return formZSet }
+func (d *zsetData) events() *memberEvents  { return &zsetEvents }
+func (d *zsetData) vanishes() bool         { return d.tree().Len() == 0 }
+func (d *zsetData) footprint() int         { return d.tree().Footprint() }
+func (d *zsetData) clone() container       { return (*zsetData)(d.tree().Clone()) }
+func (d *zsetData) encode(w *codec.Writer) { d.tree().Encode(w, codec.Strings, codec.Floats) }
+func (d *zsetData) decode(r *codec.Reader) { d.tree().Decode(r, codec.Strings, codec.Floats) }
+
+func (d *zsetData) find(member string) (stored string, ok bool) {
+	if rank, ok := d.tree().Rank(member); ok {
+		return d.tree().At(rank).Member, true
+	}
+	return "", false
+}
 
 func (d *zsetData) weigh() (payload int64) {
 	for member := range d.tree().All() {
@@ -58,6 +64,23 @@ func adoptZSet(e *Engine, scores *Scores) *zsetData {
 func ZSetOf(v *Value) (*Scores, error) {
 	d, err := dataOf(v, &noScores)
 	return (*Scores)(d), err
+}
+
+// ScoreMany calls found with the score of each of the members that scores has.
+func ScoreMany(scores *Scores, members []string, found func(i int, score float64)) {
+	var (
+		batch   [ranktree.Batch]float64
+		present [ranktree.Batch]bool
+	)
+	for start := 0; start < len(members); start += len(batch) {
+		some := members[start:min(start+len(batch), len(members))]
+		(*scoreTree)(scores).ScoreMany(some, &batch, &present)
+		for i := range some {
+			if present[i] {
+				found(start+i, batch[i])
+			}
+		}
+	}
 }
 
 // StoreZSet makes the key hold scores, which must own its strings and not be used
@@ -122,12 +145,12 @@ func revertSetScore(c *change) {
 	c.object.data.(*zsetData).tree().Restore(c.member, math.Float64frombits(c.stamp), c.index)
 }
 
-func (d *zsetData) remove(s *Slot, o *object, member string) bool {
+func (d *zsetData) remove(s *Slot, o *object, member string) (held string, ok bool) {
 	score, stamp, ok := d.tree().Delete(member)
 	if ok {
 		s.rememberRemovedScore(o, member, score, stamp)
 	}
-	return ok
+	return "", ok
 }
 
 func (s *Slot) rememberRemovedScore(o *object, member string, score float64, stamp int) {
@@ -153,8 +176,8 @@ func (z ZSet) DeleteRanks(lo, hi int) {
 	rank := hi
 	for member, score := range (*Scores)(tree).RevRange(tree.Len()-hi, tree.Len()-lo-1) {
 		rank--
+		z.dropDeadline(o, member)
 		z.rememberRemovedScore(o, member, score, rank)
-		z.changeDeadline(o, member, never)
 	}
 	tree.DeleteRanks(lo, hi)
 	if w := z.log(effectDeleteRanks); w != nil {

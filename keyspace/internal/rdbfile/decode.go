@@ -298,7 +298,7 @@ func (d *decoder) zset(unpack packing, score func(*decoder) float64) engine.Valu
 		}
 		return strings.Compare(a.Member, b.Member)
 	})
-	tree, err := ranktree.Build(ranktree.Options{}, d.scores)
+	tree, err := ranktree.Build(ranktree.Options{}, d.scores, false)
 	if !d.require(err == nil, "a member comes twice") {
 		return engine.Value{}
 	}

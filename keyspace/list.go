@@ -105,11 +105,13 @@ func (l List) All() ([]string, error) { return l.Range(0, -1) }
 
 // Range returns the elements from start to stop. Redis: LRANGE.
 func (l List) Range(start, stop int) (values []string, err error) {
-	err = readList(&l, func(elements *engine.Elements) {
-		lo, hi := span.Resolve(start, stop, elements.Len())
-		values = slices.AppendSeq(make([]string, 0, hi-lo), elements.Range(start, stop))
-	})
+	err = readList(&l, func(elements *engine.Elements) { values = elementsIn(elements, start, stop) })
 	return values, err
+}
+
+func elementsIn(elements *engine.Elements, start, stop int) []string {
+	lo, hi := span.Resolve(start, stop, elements.Len())
+	return (*tiered.Vector[string])(elements).Slice(lo, hi)
 }
 
 // RevRange is Range over the list in reverse: RevRange(0, 9) is the last ten.
@@ -122,8 +124,9 @@ func (l List) RevRange(start, stop int) (values []string, err error) {
 }
 
 // Index returns the first index that holds value, in O(n). Redis: LPOS.
-func (l List) Index(value string) (int, bool, error) {
-	return first(l.Positions(value, list.Search{Count: 1}))
+func (l List) Index(value string) (i int, ok bool, err error) {
+	err = readList(&l, func(elements *engine.Elements) { i, ok = list.Index(elements, value) })
+	return i, ok, err
 }
 
 // Positions returns the indexes that hold value, in O(n). Redis: LPOS with options.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kermes/kermes/internal/number"
+	"github.com/kermes/kermes/internal/radix"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/list"
 )
@@ -80,10 +81,17 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 		return nil, err
 	}
 	texts := &textReader{op: op}
-	switch sorts := o.By == "" || readsOtherKeys(o.By); {
-	case !sorts && v.Type() == engine.TypeSet && storing: // what is stored should not depend on a set's order
-		o.By, o.Alpha = "", true
-		fallthrough
+	sorts := o.By == "" || readsOtherKeys(o.By)
+	if !sorts && v.Type() == engine.TypeSet && storing { // what is stored should not depend on a set's order
+		o.By, o.Alpha, sorts = "", true, true
+	}
+	lo, hi := o.limit(len(elements))
+	switch n := len(elements); {
+	case o.By == "" && o.Alpha && o.Desc:
+		radix.SortPart(elements, n-hi, n-lo)
+		slices.Reverse(elements)
+	case o.By == "" && o.Alpha:
+		radix.SortPart(elements, lo, hi)
 	case sorts:
 		if err := o.order(texts, elements); err != nil {
 			return nil, err
@@ -91,10 +99,7 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 	case o.Desc && v.Type() != engine.TypeSet:
 		slices.Reverse(elements)
 	}
-	elements = elements[min(max(o.Offset, 0), len(elements)):]
-	if count := o.Count.or(-1); count >= 0 {
-		elements = elements[:min(count, len(elements))]
-	}
+	elements = elements[lo:hi]
 	if len(o.Get) == 0 {
 		o.Get = []string{"#"}
 	}
@@ -110,6 +115,15 @@ func (o SortOptions) sort(op *engine.Op, name string, storing bool) ([]Maybe[str
 	return result, texts.doubt
 }
 
+// limit returns which of n sorted elements are wanted.
+func (o *SortOptions) limit(n int) (lo, hi int) {
+	lo = min(max(o.Offset, 0), n)
+	if count := o.Count.or(-1); count >= 0 {
+		return lo, lo + min(count, n-lo)
+	}
+	return lo, n
+}
+
 func elementsOf(v *engine.Value) ([]string, error) {
 	switch v.Type() {
 	case engine.TypeSet:
@@ -120,7 +134,7 @@ func elementsOf(v *engine.Value) ([]string, error) {
 		return collectPairs(scores.All(), func(member string, _ float64) string { return member }), err
 	}
 	elements, err := engine.ListOf(v)
-	return slices.Collect(elements.Values()), err
+	return elementsIn(elements, 0, -1), err
 }
 
 type sortItem struct {
@@ -129,6 +143,7 @@ type sortItem struct {
 	score   float64
 }
 
+// order sorts by numbers, or by what a pattern names.
 func (o *SortOptions) order(texts *textReader, elements []string) error {
 	items := make([]sortItem, len(elements))
 	for i, element := range elements {
@@ -149,10 +164,7 @@ func (o *SortOptions) order(texts *textReader, elements []string) error {
 	}
 	sortFunc := slices.SortFunc[[]sortItem]
 	if o.Alpha {
-		ascending = compareAlpha
-		if o.By != "" { // only then can different elements tie
-			sortFunc = slices.SortStableFunc[[]sortItem]
-		}
+		ascending, sortFunc = compareAlpha, slices.SortStableFunc[[]sortItem]
 	}
 	if o.Desc {
 		sortFunc(items, func(a, b sortItem) int { return ascending(b, a) })

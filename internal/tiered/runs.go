@@ -42,11 +42,16 @@ func (v *Vector[T]) wholeChunk(lo, hi int) bool {
 	return hi-lo >= chunkSize && (v.head+uint(lo))%chunkSize == 0 && v.tiers != nil
 }
 
-func (v *contents[T]) appendTo(values []T) []T {
-	for i := 0; i < v.len; {
-		run := v.run(i, v.len)
+// Slice returns a copy of the elements from lo up to hi.
+func (v *Vector[T]) Slice(lo, hi int) []T { return v.appendRange(make([]T, 0, hi-lo), lo, hi) }
+
+func (v *contents[T]) appendTo(values []T) []T { return v.appendRange(values, 0, v.len) }
+
+func (v *contents[T]) appendRange(values []T, lo, hi int) []T {
+	for lo < hi {
+		run := v.run(lo, hi)
 		values = append(values, run...)
-		i += len(run)
+		lo += len(run)
 	}
 	return values
 }

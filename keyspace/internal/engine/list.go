@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/kermes/kermes/internal/codec"
 	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/internal/tiered"
@@ -140,7 +138,7 @@ func (l List) DeleteRange(lo, hi int) {
 		return
 	}
 	o := l.writable()
-	removed := slices.AppendSeq(make([]string, 0, hi-lo), l.Data().Range(lo, hi-1))
+	removed := vectorOf(o).Slice(lo, hi)
 	vectorOf(o).DeleteRange(lo, hi)
 	l.rememberRemoved(o, removed, func(v *tiered.Vector[string]) { v.InsertSlice(lo, removed) })
 	l.logDeleteRange(lo, hi-lo)

@@ -2,6 +2,8 @@
 // byte by byte.
 package glob
 
+import "strings"
+
 // Match reports whether text matches pattern. Every pattern is valid. It takes
 // O(len(pattern) × len(text)) time at worst.
 func Match(pattern, text string) bool {
@@ -33,6 +35,13 @@ func Match(pattern, text string) bool {
 			return false
 		}
 		retry++
+		if c := pattern[afterStar]; c != '?' && c != '[' && c != '\\' {
+			skip := strings.IndexByte(text[retry:], c)
+			if skip < 0 {
+				return false
+			}
+			retry += skip
+		}
 		p, t = afterStar, retry
 	}
 	for p < len(pattern) && pattern[p] == '*' {

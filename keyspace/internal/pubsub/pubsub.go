@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kermes/kermes/internal/glob"
 )
@@ -32,49 +33,86 @@ type Subscriber struct {
 	Deliver func(Message) bool
 }
 
-type subscribers map[*Subscriber]struct{}
+// subscribers are those of one channel or pattern. Many have only one, and so no map.
+type subscribers struct {
+	first  *Subscriber // nil once it has left
+	others map[*Subscriber]struct{}
+}
+
+func (to *subscribers) len() int {
+	switch {
+	case to == nil:
+		return 0
+	case to.first == nil:
+		return len(to.others)
+	}
+	return 1 + len(to.others)
+}
 
 // Hub holds subscriptions. The zero value is ready, and safe for concurrent use.
 type Hub struct {
 	// Publishers take turns, so that all subscribers see one order.
 	mu     sync.Mutex
-	topics [Shard + 1]map[string]subscribers
+	topics [Shard + 1]map[string]*subscribers
+	// heard is whether there is any topic. Without one, a publisher needs no turn.
+	heard atomic.Bool
 }
 
 // Subscribe adds s to a channel or pattern.
 func (h *Hub) Subscribe(kind Kind, name string, s *Subscriber) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.topics[kind] == nil {
-		h.topics[kind] = map[string]subscribers{}
+	switch to := h.topics[kind][name]; {
+	case to == nil:
+		if h.topics[kind] == nil {
+			h.topics[kind] = map[string]*subscribers{}
+		}
+		h.topics[kind][strings.Clone(name)] = &subscribers{first: s}
+		h.heard.Store(true)
+	case to.first == s:
+	case to.others == nil:
+		to.others = map[*Subscriber]struct{}{s: {}}
+	default:
+		to.others[s] = struct{}{}
 	}
-	if h.topics[kind][name] == nil {
-		h.topics[kind][strings.Clone(name)] = subscribers{}
-	}
-	h.topics[kind][name][s] = struct{}{}
 }
 
 // Unsubscribe takes s out of a channel or pattern.
 func (h *Hub) Unsubscribe(kind Kind, name string, s *Subscriber) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if delete(h.topics[kind][name], s); len(h.topics[kind][name]) == 0 {
+	to := h.topics[kind][name]
+	if to == nil {
+		return
+	}
+	if to.first == s {
+		to.first = nil
+	}
+	if delete(to.others, s); to.len() == 0 {
 		delete(h.topics[kind], name)
+		h.heard.Store(len(h.topics[Channel])+len(h.topics[Pattern])+len(h.topics[Shard]) > 0)
 	}
 }
 
 // Publish delivers a payload to a Channel or Shard channel, and returns how many
 // subscriptions took it.
 func (h *Hub) Publish(kind Kind, channel, payload string) (taken int) {
+	if !h.heard.Load() {
+		return 0
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	owned := false
-	h.route(kind, channel, func(kind Kind, pattern string, to subscribers) {
+	h.route(kind, channel, func(kind Kind, pattern string, to *subscribers) {
 		if !owned { // a queued message must not keep a larger buffer alive
 			channel, payload, owned = strings.Clone(channel), strings.Clone(payload), true
 		}
-		for s := range to {
-			if s.Deliver(Message{kind, channel, pattern, payload}) {
+		m := Message{kind, channel, pattern, payload}
+		if to.first != nil && to.first.Deliver(m) {
+			taken++
+		}
+		for s := range to.others {
+			if s.Deliver(m) {
 				taken++
 			}
 		}
@@ -86,12 +124,12 @@ func (h *Hub) Publish(kind Kind, channel, payload string) (taken int) {
 func (h *Hub) Reach(kind Kind, channel string) (n int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.route(kind, channel, func(_ Kind, _ string, to subscribers) { n += len(to) })
+	h.route(kind, channel, func(_ Kind, _ string, to *subscribers) { n += to.len() })
 	return n
 }
 
-func (h *Hub) route(kind Kind, channel string, visit func(kind Kind, pattern string, to subscribers)) {
-	if to := h.topics[kind][channel]; len(to) > 0 {
+func (h *Hub) route(kind Kind, channel string, visit func(kind Kind, pattern string, to *subscribers)) {
+	if to := h.topics[kind][channel]; to != nil {
 		visit(kind, "", to)
 	}
 	if kind == Shard {
@@ -115,5 +153,5 @@ func (h *Hub) Names(kind Kind) []string {
 func (h *Hub) Subscribers(kind Kind, name string) int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return len(h.topics[kind][name])
+	return h.topics[kind][name].len()
 }

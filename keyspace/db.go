@@ -73,7 +73,7 @@ type Stats struct {
 
 // Stats returns the totals at one instant, or zeros after Close. Redis: INFO.
 func (db *DB) Stats() (stats Stats) {
-	_ = db.Select(0).census(func(op *engine.Op) {
+	_ = db.Select(0).core().Survey(func(op *engine.Op) {
 		s := op.Stats()
 		stats = Stats{s.Keys, s.ExpiringKeys, s.Memory, s.Hits, s.Misses, s.Expired, s.ExpiredMembers, s.Evicted}
 	})

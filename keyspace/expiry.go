@@ -106,7 +106,16 @@ func remaining(op *engine.Op, at int64, has bool) time.Duration {
 	if !has {
 		return NoTTL
 	}
-	return time.UnixMilli(at).Sub(time.UnixMilli(op.Now()))
+	return between(op.Now(), at)
+}
+
+// between is Time.Sub for Unix milliseconds.
+func between(from, to int64) time.Duration {
+	const most = uint64(math.MaxInt64 / time.Millisecond)
+	if milli := uint64(to - from); from <= to && milli <= most {
+		return time.Duration(milli) * time.Millisecond
+	}
+	return time.UnixMilli(to).Sub(time.UnixMilli(from))
 }
 
 // instant returns a deadline as a time, which is zero if there is none.

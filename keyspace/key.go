@@ -25,18 +25,6 @@ var typeNames = [...]Type{
 	engine.TypeSet: TypeSet, engine.TypeZSet: TypeZSet, engine.TypeStream: TypeStream,
 }
 
-// peek calls fn with the key if it exists. That does not count as a use of it.
-func (k *Key) peek(fn func(*engine.Slot)) (exists bool, err error) {
-	err = k.inspect(func(slot *engine.Slot) error {
-		slot.CountRead()
-		if exists = slot.Exists(); exists {
-			fn(slot)
-		}
-		return nil
-	})
-	return exists, err
-}
-
 // change runs fn on the key if it exists. The handle's options play no part.
 func (k *Key) change(fn func(*engine.Slot) bool) (changed bool, err error) {
 	err = k.scope.Write(k.name, func(slot *engine.Slot) error {
@@ -47,13 +35,17 @@ func (k *Key) change(fn func(*engine.Slot) bool) (changed bool, err error) {
 }
 
 // Exists reports whether the key holds a value of any type. Redis: EXISTS.
-func (k Key) Exists() (bool, error) { return k.peek(func(*engine.Slot) {}) }
+func (k Key) Exists() (bool, error) {
+	var facts engine.Facts
+	err := k.scope.Probe(k.name, &facts)
+	return facts.Type != engine.TypeNone, err
+}
 
 // Type returns the type of the key's value. Redis: TYPE.
 func (k Key) Type() (Type, error) {
-	found := TypeNone
-	_, err := k.peek(func(slot *engine.Slot) { found = typeNames[slot.Value().Type()] })
-	return found, err
+	var facts engine.Facts
+	err := k.scope.Probe(k.name, &facts)
+	return typeNames[facts.Type], err
 }
 
 // Drop removes the key, in O(1) however large it is, and reports whether it
@@ -94,18 +86,23 @@ func (k Key) ExpireWith(expiry Expiry, when ExpireIf) (changed bool, err error) 
 // TTL returns the time that the key has left, or [NoTTL] if it has no deadline.
 // ok is false if the key is missing. Redis: TTL, PTTL.
 func (k Key) TTL() (ttl time.Duration, ok bool, err error) {
-	ok, err = k.peek(func(slot *engine.Slot) {
-		at, has := slot.Value().Deadline()
-		ttl = remaining(slot.Op(), at, has)
-	})
-	return ttl, ok, err
+	var facts engine.Facts
+	if err := k.scope.Probe(k.name, &facts); facts.Type == engine.TypeNone {
+		return 0, false, err
+	}
+	if at, now, has := facts.Deadline(); has {
+		return between(now, at), true, nil
+	}
+	return NoTTL, true, nil
 }
 
 // Deadline returns when the key expires, or the zero time if it does not. ok is
 // false if the key is missing. Redis: EXPIRETIME, PEXPIRETIME.
 func (k Key) Deadline() (at time.Time, ok bool, err error) {
-	ok, err = k.peek(func(slot *engine.Slot) { at = instant(slot.Value().Deadline()) })
-	return at, ok, err
+	var facts engine.Facts
+	err = k.scope.Probe(k.name, &facts)
+	milli, _, has := facts.Deadline()
+	return instant(milli, has), facts.Type != engine.TypeNone, err
 }
 
 // Usage is what the DB knows of a key's size and use. Idle and Frequency are
@@ -118,9 +115,8 @@ type Usage struct {
 
 // Usage returns the key's size and use. Redis: MEMORY USAGE, OBJECT.
 func (k Key) Usage() (usage Usage, ok bool, err error) {
-	ok, err = k.peek(func(slot *engine.Slot) {
-		idle, frequency := slot.Usage()
-		usage = Usage{slot.Size(), time.Duration(idle) * time.Millisecond, frequency}
-	})
-	return usage, ok, err
+	var facts engine.Facts
+	err = k.scope.Probe(k.name, &facts)
+	idle, frequency := facts.Usage(k.scope)
+	return Usage{facts.Size, time.Duration(idle) * time.Millisecond, frequency}, facts.Type != engine.TypeNone, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kermes/kermes/internal/glob"
+	"github.com/kermes/kermes/internal/radix"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
@@ -16,12 +17,27 @@ func (s *Scope) Delete(names ...string) (deleted int, err error) {
 
 // Exists returns how many of the names are of keys that exist. Redis: EXISTS.
 func (s *Scope) Exists(names ...string) (int, error) {
+	if len(names) == 1 {
+		return countOne(s.Key(names[0]).Exists())
+	}
 	return s.count(engine.Reading, names, func(slot *engine.Slot) bool { slot.CountRead(); return slot.Exists() })
 }
 
 // Touch is Exists, and counts as a use of the keys for eviction. Redis: TOUCH.
 func (s *Scope) Touch(names ...string) (int, error) {
+	if len(names) == 1 {
+		exists := false
+		err := s.core().Read(names[0], func(v *engine.Value) error { exists = v != nil; return nil })
+		return countOne(exists, err)
+	}
 	return s.count(engine.Reading, names, func(slot *engine.Slot) bool { return slot.Look().Exists() })
+}
+
+func countOne(exists bool, err error) (int, error) {
+	if !exists {
+		return 0, err
+	}
+	return 1, err
 }
 
 func (s *Scope) count(access engine.Access, names []string, fn func(*engine.Slot) bool) (n int, err error) {
@@ -35,28 +51,12 @@ func (s *Scope) count(access engine.Access, names []string, fn func(*engine.Slot
 }
 
 // Len returns how many keys the database has. Redis: DBSIZE.
-func (s *Scope) Len() (n int, err error) {
-	err = s.census(func(op *engine.Op) { n, _ = op.Len(op.DB()) })
-	return n, err
-}
+func (s *Scope) Len() (int, error) { return s.core().Len() }
 
 // RandomKey returns the name of a key, chosen uniformly. Redis: RANDOMKEY.
 func (s *Scope) RandomKey() (name string, ok bool, err error) {
-	err = s.census(func(op *engine.Op) {
-		if slot := op.RandomKey(); slot != nil {
-			name, ok = slot.Name(), true
-		}
-	})
+	err = s.core().Survey(func(op *engine.Op) { name, ok = op.RandomKey() })
 	return name, ok, err
-}
-
-// census runs fn with every key at hand. What is due goes first, in small steps,
-// so that fn does not hold up writers while it removes them.
-func (s *Scope) census(fn func(*engine.Op)) error {
-	if s.core().Bound() && !s.core().InTransaction() {
-		_ = s.core().Engine().ExpireDue() // fn hides whatever is left
-	}
-	return s.core().RunAlone(engine.Reading, func(op *engine.Op) error { fn(op); return nil })
 }
 
 // Flush removes every key of this numbered database, in O(1). Redis: FLUSHDB.
@@ -96,7 +96,7 @@ func (o *ScanOptions) matches(name string) bool {
 	if o.Literal {
 		return name == o.Match
 	}
-	return o.Match == "" || glob.Match(o.Match, name)
+	return o.Match == "" || o.Match == "*" || glob.Match(o.Match, name)
 }
 
 // Scan returns a page of names, which may be empty, and the cursor of the next.
@@ -104,34 +104,46 @@ func (o *ScanOptions) matches(name string) bool {
 // throughout is returned at least once, unless the database is flushed or swapped.
 // A call takes O(options.Count). Redis: SCAN.
 func (s *Scope) Scan(cursor uint64, options ScanOptions) (names []string, next uint64, err error) {
+	return s.appendPage(make([]string, 0, min(options.count(), pageSize)), cursor, &options)
+}
+
+// pageSize is how many keys a loop over all of them examines at a time.
+const pageSize = 256
+
+func (s *Scope) appendPage(names []string, cursor uint64, options *ScanOptions) (_ []string, next uint64, err error) {
+	start := len(names)
 	next, err = s.core().Scan(cursor, options.count(), func(name string, v *engine.Value) {
 		if options.Type == "" || options.Type == typeNames[v.Type()] {
 			names = append(names, name)
 		}
 	})
 	// Patterns are matched once no lock is held.
-	names = slices.DeleteFunc(names, func(name string) bool { return !options.matches(name) })
-	return names, next, err
+	page := slices.DeleteFunc(names[start:], func(name string) bool { return !options.matches(name) })
+	return names[:start+len(page)], next, err
+}
+
+// pagesOf returns the options of a whole scan for a pattern, which may be empty.
+func pagesOf(pattern string) *ScanOptions {
+	return &ScanOptions{Count: pageSize, Match: pattern, Literal: pattern == ""}
 }
 
 // All yields the names that match a glob pattern, a page at a time, with Scan's
 // guarantee. The loop's body holds no lock and may use the DB. An error comes
 // last, with an empty name.
 func (s *Scope) All(pattern string) iter.Seq2[string, error] {
-	const pageSize = 256
 	return func(yield func(string, error) bool) {
+		var names []string
+		var err error
 		for cursor, more := uint64(0), true; more; more = cursor != 0 {
-			names, next, err := s.Scan(cursor, ScanOptions{Count: pageSize})
-			if err != nil {
+			if names, cursor, err = s.appendPage(names[:0], cursor, pagesOf(pattern)); err != nil {
 				yield("", err)
 				return
 			}
 			for _, name := range names {
-				if glob.Match(pattern, name) && !yield(name, nil) {
+				if !yield(name, nil) {
 					return
 				}
 			}
-			cursor = next
 		}
 	}
 }
@@ -139,12 +151,17 @@ func (s *Scope) All(pattern string) iter.Seq2[string, error] {
 // Keys returns the names that All yields, sorted and each once. It looks at every
 // key, and takes O(k log k) more for k names. Redis: KEYS.
 func (s *Scope) Keys(pattern string) (names []string, err error) {
-	for name, err := range s.All(pattern) {
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, name)
+	room, err := s.Len()
+	if pattern != "*" {
+		room = min(room, pageSize)
 	}
-	slices.Sort(names)
+	names = make([]string, 0, room)
+	for cursor, more := uint64(0), true; more && err == nil; more = cursor != 0 {
+		names, cursor, err = s.appendPage(names, cursor, pagesOf(pattern))
+	}
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	radix.Sort(names)
 	return slices.Compact(names), nil
 }

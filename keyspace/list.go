@@ -188,16 +188,28 @@ func pushElements(l *List, e engine.List, end End, values ...string) {
 	if len(values) == 0 {
 		return
 	}
-	i, step, event := 0, 0, "lpush"
-	if end == Back {
-		i, step, event = e.Data().Len(), 1, "rpush"
-	}
+	var newest int
 	for _, value := range values {
-		e.Insert(i, value)
-		i += step
+		newest = pushElement(e, end, engine.Own(value))
 	}
-	e.Notify(engine.ClassList, event)
-	capList(l, e, i-step)
+	endPush(l, e, end, newest)
+}
+
+func pushElement(e engine.List, end End, owned string) (index int) {
+	if end == Back {
+		index = e.Data().Len()
+	}
+	e.Insert(index, owned)
+	return index
+}
+
+func endPush(l *List, e engine.List, end End, newest int) {
+	if end == Back {
+		e.Notify(engine.ClassList, "rpush")
+	} else {
+		e.Notify(engine.ClassList, "lpush")
+	}
+	capList(l, e, newest)
 }
 
 // Set replaces element i, in O(1). The error is [ErrNoKey] or [ErrOutOfRange].
@@ -268,7 +280,7 @@ func insertElement(l *List, value string, where func(engine.List) (int, error)) 
 	err = editList(l, func(e engine.List) error {
 		at, err := where(e)
 		if ok = err == nil; ok {
-			e.Insert(at, value)
+			e.Insert(at, engine.Own(value))
 			e.Notify(engine.ClassList, "linsert")
 			capList(l, e, at)
 		}

@@ -40,11 +40,11 @@ func (s *Scope) PopLists(end End, n int, names ...string) (name string, popped [
 // One that is served as ctx ends returns its elements, so none is lost. In a
 // transaction it does not wait. Redis: BLMPOP, BLPOP, BRPOP.
 func (s *Scope) PopListsWait(ctx context.Context, end End, n int, names ...string) (name string, popped []string, err error) {
-	return listPopper(end, n).waitForAny(ctx, s.core(), names, nil)
+	return listPopper(end, n).waitForAny(ctx, s.core(), names, &Key{})
 }
 
-func listPopper(end End, n int) popper[string] {
-	return popper[string]{engine.TypeList, n, func(slot *engine.Slot) ([]string, error) {
+func listPopper(end End, n int) popper[End, string] {
+	return popper[End, string]{engine.TypeList, end, n, func(slot *engine.Slot, end End, n int) ([]string, error) {
 		e, err := engine.EditList(slot)
 		if err != nil {
 			return nil, err
@@ -86,25 +86,20 @@ func notifyPop(e engine.List, end End) {
 // of the same DB, or of this one. Both handles' options apply. Redis: LMOVE, RPOPLPUSH.
 func (l List) Move(from End, to List, toEnd End) (value string, ok bool, err error) {
 	m := listMove{source: l, target: to, from: from, to: toEnd}
-	if err := m.pair().check(); err != nil {
-		return "", false, err
-	}
-	err = l.scope.Run(engine.Writing, []string{l.name, to.name}, func(op *engine.Op) (err error) {
-		ok, err = m.try(op)
-		return err
-	})
-	if err != nil {
-		return "", false, err
-	}
-	return m.value, ok, nil
+	return m.atOnce()
 }
 
 // MoveWait is Move, but waits as [Scope.PopListsWait] does. Redis: BLMOVE, BRPOPLPUSH.
 func (l List) MoveWait(ctx context.Context, from End, to List, toEnd End) (value string, ok bool, err error) {
-	m := listMove{source: l, target: to, from: from, to: toEnd}
-	if err := m.pair().check(); err != nil {
+	first := listMove{source: l, target: to, from: from, to: toEnd, yields: true}
+	if isLive(ctx) {
+		if value, ok, err = first.atOnce(); ok || err != nil {
+			return value, ok, err
+		}
+	} else if err := first.pair().check(); err != nil {
 		return "", false, err
 	}
+	m := &listMove{source: l, target: to, from: from, to: toEnd} // other goroutines will use it
 	wait := engine.Wait{Keys: []string{l.name}, Others: []string{to.name}, Access: engine.Writing, Type: engine.TypeList, Try: m.try}
 	if ok, err = l.scope.Block(ctx, wait); !ok {
 		return "", false, err
@@ -115,13 +110,31 @@ func (l List) MoveWait(ctx context.Context, from End, to List, toEnd End) (value
 type listMove struct {
 	source, target List
 	from, to       End
+	yields         bool // to the source's waiters
 	value          string
+}
+
+func (m *listMove) atOnce() (value string, ok bool, err error) {
+	if err := m.pair().check(); err != nil {
+		return "", false, err
+	}
+	err = m.source.scope.Run(engine.Writing, []string{m.source.name, m.target.name}, func(op *engine.Op) (err error) {
+		ok, err = m.try(op)
+		return err
+	})
+	if err != nil {
+		return "", false, err
+	}
+	return m.value, ok, nil
 }
 
 func (m *listMove) pair() pair { return pair{&m.source.Key, &m.target.Key} }
 
 func (m *listMove) try(op *engine.Op) (moved bool, err error) {
 	return m.pair().run(op, func(from, to *engine.Slot) (bool, error) {
+		if m.yields && from.Promised() {
+			return false, nil
+		}
 		source, err := engine.EditList(from)
 		if err != nil || !from.Exists() {
 			return false, err
@@ -131,7 +144,7 @@ func (m *listMove) try(op *engine.Op) (moved bool, err error) {
 			return false, err
 		}
 		m.value = popElement(source, m.from)
-		pushElements(&m.target, target, m.to, m.value)
+		endPush(&m.target, target, m.to, pushElement(target, m.to, m.value))
 		notifyPop(source, m.from) // after the push, as in Redis
 		return true, nil
 	})

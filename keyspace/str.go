@@ -308,11 +308,11 @@ func (s *Scope) SetManyWith(options SetManyOptions, pairs ...Pair) (written bool
 	if err := options.check(); err != nil {
 		return false, err
 	}
-	names := namesOf(pairs)
+	names := make([]string, 0, 16) // on the stack
+	for _, pair := range pairs {
+		names = append(names, pair.Key)
+	}
 	err = s.core().Run(engine.Writing, names, func(op *engine.Op) error {
-		if op.Obeys() { // a primary's keys are seldom in the cache
-			op.ReadAhead(names)
-		}
 		if !options.If.allowsAll(pairs, func(name string) bool { return op.Peek(name).Exists() }) {
 			return errUnmet
 		}

@@ -64,11 +64,11 @@ func (s *Scope) PopZSets(end Extreme, n int, names ...string) (name string, popp
 // PopZSetsWait is PopZSets, but waits as [Scope.PopListsWait] does. Redis: BZMPOP,
 // BZPOPMIN, BZPOPMAX.
 func (s *Scope) PopZSetsWait(ctx context.Context, end Extreme, n int, names ...string) (name string, popped []Scored, err error) {
-	return zsetPopper(end, n).waitForAny(ctx, s.core(), names, nil)
+	return zsetPopper(end, n).waitForAny(ctx, s.core(), names, &Key{})
 }
 
-func zsetPopper(end Extreme, n int) popper[Scored] {
-	return popper[Scored]{engine.TypeZSet, n, func(slot *engine.Slot) ([]Scored, error) {
+func zsetPopper(end Extreme, n int) popper[Extreme, Scored] {
+	return popper[Extreme, Scored]{engine.TypeZSet, end, n, func(slot *engine.Slot, end Extreme, n int) ([]Scored, error) {
 		e, err := engine.EditZSet(slot, zset.Options{})
 		if err != nil {
 			return nil, err

@@ -66,10 +66,7 @@ func info(c *Call) error {
 	}
 	c.session.settle()
 	r := &report{Call: c, host: c.session.host}
-	if !core(c.db).InTransaction() {
-		_ = r.host.engine().ExpireDue() // what is left counts until it goes
-	}
-	r.alone(func(op *engine.Op) { r.totals, r.limits = op.Stats(), op.Settings() })
+	r.fail(core(c.db).Survey(func(op *engine.Op) { r.totals, r.limits = op.Stats(), op.Settings() }))
 	for _, section := range infoSections {
 		if asked[lower(section.title)] || asked["all"] || asked["everything"] || asked["default"] && section.byDefault {
 			if r.Len() > 0 {
@@ -265,8 +262,8 @@ func (r *report) errorStats() {
 func (r *report) keyspace() {
 	r.alone(func(op *engine.Op) {
 		for db := range r.host.engine().Databases() {
-			if keys, expiring := op.Len(db); keys > 0 {
-				meanTTL, withMembers := op.Deadlines(db)
+			if keys := op.Len(db); keys > 0 {
+				expiring, meanTTL, withMembers := op.Deadlines(db)
 				r.field(fmt.Sprint("db", db), fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d", keys, expiring, meanTTL, withMembers))
 			}
 		}

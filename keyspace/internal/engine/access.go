@@ -79,11 +79,3 @@ func (s *Slot) firstUse() access {
 	}
 	return 0
 }
-
-// Usage returns how long a key that exists has been idle, in milliseconds, and
-// its logarithmic count of uses.
-func (s *Slot) Usage() (idleMilli int64, frequency int) {
-	s.Value() // finds its position
-	a, now := s.part.accesses.at(s.pos), s.op.Now()
-	return a.idleMilli(now), a.frequency(now)
-}

@@ -33,7 +33,6 @@ type waiter struct {
 	givenUp <-chan struct{}
 	places  []place // nil once it has left the queues
 
-	cancelled <-chan struct{}
 	retryAt   int64 // what its timer is set for, if it has one
 	stopTimer func() bool
 
@@ -85,7 +84,6 @@ func (s *Scope) Block(ctx context.Context, wait Wait) (done bool, err error) {
 			}
 			if done, err = wait.Try(op); !done && err == nil && s.tx == 0 {
 				w = op.enqueue(wait)
-				w.cancelled = ctx.Done()
 				w.givenUp = givenUp
 				op.scheduleRetry(w)
 			}
@@ -122,6 +120,16 @@ func (w *waiter) outcome() (done bool, err error) {
 		return true, w.log.Await(w.position)
 	}
 	return w.err == nil, w.err
+}
+
+// Promised reports whether the key has just changed, and its waiters have yet to be
+// served. A call that would join them must not take what is theirs: see Block.
+func (s *Slot) Promised() bool {
+	if len(s.shard.listeners) == 0 {
+		return false
+	}
+	l := s.shard.listeners[keyID{s.db, s.name}]
+	return l != nil && l.ready
 }
 
 // unserved returns those of the keys whose waiters are about to be served.
@@ -251,11 +259,6 @@ func (op *Op) serve(w *waiter) {
 	select {
 	case <-w.givenUp:
 		return // it is about to leave, and must take nothing that came after
-	default:
-	}
-	select {
-	case <-w.cancelled: // it is on its way out, and what came since is not for it
-		return
 	default:
 	}
 	op.db, op.caller = w.db, w.caller

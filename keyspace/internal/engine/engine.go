@@ -72,6 +72,7 @@ type Engine struct {
 	activeTx     atomic.Uint64 // the number of the one in progress, or 0
 	used         atomic.Int64  // accounted bytes, kept only under a memory limit or with a disk
 	evictionHand atomic.Uint32 // turns through the shards
+	census       census
 	sweeper      sweeper
 	flights      flights
 	done         chan struct{}

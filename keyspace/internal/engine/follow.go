@@ -158,45 +158,6 @@ func (op *Op) CheckFields(v *Value) error {
 	return nil
 }
 
-// ReadAhead brings keys that the Op holds into the processor's cache. A search waits for
-// memory up to three times in a row; here each of those steps is taken for many keys
-// before the next, so that their waits overlap. The result only keeps the reads alive.
-//
-//go:noinline
-func (op *Op) ReadAhead(names []string) (sum int) {
-	const batch = 16
-	for names := range slices.Chunk(names, batch) {
-		var parts [batch]*partition
-		var hashes [batch]uint64
-		var keys [batch]*string
-		var positions [batch]int
-		for i, name := range names {
-			var shard int
-			shard, hashes[i] = address(name)
-			parts[i] = op.shard(shard).partition(op.db)
-		}
-		for i := range names {
-			if entry, pos := parts[i].keys.Guess(hashes[i]); entry != nil {
-				keys[i], positions[i] = &entry.Key, pos
-			}
-		}
-		for i, key := range keys[:len(names)] {
-			if key != nil {
-				sum += len(*key)
-				if copied := parts[i].names; positions[i] >= copiesNamesFrom && copied.at(positions[i]) != copied.at(-1) {
-					keys[i] = nil // its name's bytes won't be read
-				}
-			}
-		}
-		for _, key := range keys[:len(names)] {
-			if key != nil && *key != "" {
-				sum += int((*key)[0])
-			}
-		}
-	}
-	return sum
-}
-
 // takeBack undoes a reader's changes, and keeps what else it has to announce.
 func (op *Op) takeBack() {
 	kept := slices.DeleteFunc(slices.Clone(op.notices), func(n notice) bool {

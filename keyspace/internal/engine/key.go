@@ -59,9 +59,14 @@ func (s *Slot) setDeadline(at int64) {
 // and removes source.
 func (s *Slot) MoveFrom(source *Slot) {
 	v := *source.Value()
+	name, _ := source.part.at(source.pos)
 	source.remove()
 	source.changed = true
-	s.store(v)
+	if name == s.name && !s.Exists() {
+		s.add(name, v) // to another database
+	} else {
+		s.store(v)
+	}
 	if w := s.log(effectMoveFrom); w != nil {
 		source.writeKey(w)
 	}

@@ -63,13 +63,14 @@ func (l List) Data() *Elements {
 	})
 }
 
-// Insert makes value element i, where i is at most the length.
+// Insert makes value element i, where i is at most the length. The value must be the
+// engine's to keep: see Own.
 func (l List) Insert(i int, value string) {
 	if !l.Exists() {
 		l.create(new(listData))
 	}
 	o := l.writable()
-	insertElement(o, i, Own(value))
+	insertElement(o, i, value)
 	l.rememberIn(o, func(c *change) { deleteElement(c.object, c.index) }).index = i
 	if w := l.log(effectInsert); w != nil {
 		w.Count(i)
@@ -194,7 +195,7 @@ func (d *listData) replay(s *Slot, effect effect, r *codec.Reader) {
 	l, length := List{s}, d.vector().Len()
 	switch n := r.Count(); {
 	case effect == effectInsert && n <= length:
-		l.Insert(n, r.Text())
+		l.Insert(n, Own(r.Text()))
 		return
 	case effect == effectSetElement && n < length:
 		l.Replace(n, r.Text())

@@ -40,7 +40,8 @@ type shard struct {
 	firstPart [1]*partition // holds parts while that is short, and saves a miss
 	listeners map[keyID]*listeners
 	rng       *rand.Rand // for each Op whose first lock is this one
-	_         [2]uint64
+	counted   shardSet   // its own bit, while the census is current for it
+	_         uint64
 }
 
 var (
@@ -183,7 +184,7 @@ func (op *Op) hold(i int) {
 }
 
 func (op *Op) holdAll() {
-	for i := range shardCount {
-		op.shard(i)
+	for set := ^op.held; set != 0; set &= set - 1 {
+		op.hold(set.first())
 	}
 }

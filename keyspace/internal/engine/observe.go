@@ -200,10 +200,11 @@ func (op *Op) countChanges(sh *shard, n int) {
 // announceExchange tells, at the commit, that a database which held old has just
 // been flushed or swapped. It compares the two now, since either may change again.
 func (op *Op) announceExchange(db int, old *database) {
+	keys := 0
 	for i, part := range old {
 		sh := op.shard(i)
-		if keys := part.len(); keys > 0 {
-			op.AtCommit(func() { op.countChanges(sh, keys) })
+		if keys += part.len(); len(sh.listeners) == 0 {
+			continue
 		}
 		for key, l := range sh.listeners {
 			if key.db == db {
@@ -213,6 +214,9 @@ func (op *Op) announceExchange(db int, old *database) {
 				op.AtCommit(func() { op.alert(l, changed) })
 			}
 		}
+	}
+	if changes := keys; changes > 0 {
+		op.AtCommit(func() { op.countChanges(op.shard(0), changes) })
 	}
 }
 

@@ -75,7 +75,12 @@ const (
 
 // Run runs fn as an Op that may open the named keys, in any database.
 func (s *Scope) Run(access Access, names []string, fn func(*Op) error) error {
-	return s.run(access, s.shardsFor(names...), fn)
+	return s.run(access, s.shardsFor(names...), func(op *Op) error {
+		if len(names) > 1 {
+			op.prefetch(names)
+		}
+		return fn(op)
+	})
 }
 
 // shardsFor returns the locks that an Op on the named keys needs.

@@ -131,7 +131,7 @@ func (s *Scope) Read(name string, fn func(*Value) error) error {
 	i, hash := address(name)
 	sh := &s.engine.shards[i]
 	sh.mu.Lock()
-	v, ok := s.glance(sh, name, hash)
+	_, v, _, ok := s.glance(sh, name, hash, true)
 	if !ok {
 		sh.mu.Unlock()
 		return s.runToRead(name, fn)
@@ -144,32 +144,32 @@ func (s *Scope) runToRead(name string, fn func(*Value) error) error {
 	return s.run(Reading, s.shardsFor(name), func(op *Op) error { return fn(op.Look(name).Value()) })
 }
 
-// glance returns a key's value from its locked shard, unless that takes an Op.
-func (s *Scope) glance(sh *shard, name string, hash uint64) (v *Value, ok bool) {
-	return inline.Call2(func() (*Value, bool) {
+// glance finds a key in its locked shard, unless that takes an Op. It reads the clock
+// only for a key that can expire, or whose use it has to time.
+func (s *Scope) glance(sh *shard, name string, hash uint64, touch bool) (pos int, v *Value, now int64, ok bool) {
+	inline.Do(func() {
 		e := s.engine
 		part := e.pastGate(sh, s.db)
 		if part == nil {
-			return nil, false
+			return
 		}
-		pos, v := part.findHashed(name, hash)
-		if v == nil {
-			if e.classes&ClassMiss != 0 {
-				return nil, false
+		if pos, v = part.findHashed(name, hash); v == nil {
+			if ok = e.classes&ClassMiss == 0; ok {
+				sh.misses++
 			}
-			sh.misses++
-			return nil, true
+			return
 		}
-		var now int64
-		if due := v.due(); due != never || e.touches {
+		if due := v.due(); due != never || touch && e.touches {
 			if now = e.nowMilli(); due <= now {
-				return nil, false
+				v = nil
+				return
 			}
 		}
-		if e.touches || s.caller != nil {
+		if touch && (e.touches || s.caller != nil) {
 			e.recordUse(sh, part, pos, s.caller, now)
 		}
 		sh.hits++
-		return v, true
+		ok = true
 	})
+	return pos, v, now, ok
 }

@@ -165,16 +165,17 @@ func (c *change) oldValue() Value { return Value{c.text, c.object, c.number} }
 func (s *Slot) store(v Value) {
 	old := s.Value()
 	if old == nil {
-		s.add(v)
+		s.add(Own(s.name), v)
 		return
 	}
 	s.rememberIn(old.object, revertOverwrite).keep(s.pos, old)
 	s.overwrite(v)
 }
 
-func (s *Slot) add(v Value) {
+// add is store for a key that is missing, with a copy of its name that is the engine's.
+func (s *Slot) add(name string, v Value) {
 	s.remember(revertInsert)
-	s.name = Own(s.name)
+	s.name = name
 	s.insert(s.part.len(), s.name, v, s.firstUse())
 	s.op.noteMove(move{s.part, s.name, s.pos, true})
 	s.Notify(ClassNew, "new")
@@ -188,6 +189,7 @@ func revertOverwrite(c *change) {
 func revertInsert(c *change) {
 	part := c.slot.part
 	c.slot.op.grown += part.remove(part.len() - 1)
+	c.slot.op.uncount(c.slot.shard)
 	c.slot.op.forgetMove()
 }
 
@@ -199,6 +201,7 @@ func (s *Slot) remove() {
 	c.member, c.stamp = name, uint64(s.part.accesses.at(s.pos))
 	s.op.noteMove(move{s.part, name, s.pos, false})
 	s.op.grown += s.part.remove(s.pos)
+	s.op.uncount(s.shard)
 	s.pos, s.value, s.version, s.filedBy = -1, nil, s.part.version, never
 }
 
@@ -209,6 +212,7 @@ func revertRemove(c *change) {
 
 func (s *Slot) insert(pos int, name string, v Value, last access) {
 	s.op.grown += s.part.insert(pos, name, v, last)
+	s.op.uncount(s.shard)
 	_, s.value = s.part.at(pos)
 	s.pos, s.version = pos, s.part.version
 }
@@ -290,7 +294,9 @@ func (s *Slot) schedule(due int64) {
 	switch s.filedBy = due; {
 	case due == never:
 		s.part.timetable.cancel(s.pos)
-	case s.part.timetable.file(s.pos, due) && !s.op.replaying:
-		s.op.engine.sweepBy(due)
+	case s.part.timetable.file(s.pos, due):
+		if s.op.uncount(s.shard); !s.op.replaying {
+			s.op.engine.sweepBy(due)
+		}
 	}
 }

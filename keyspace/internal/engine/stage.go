@@ -133,7 +133,8 @@ func (op *Op) adopt(stage *Engine) {
 				due = min(due, parts[i].timetable.next())
 			}
 		}
-		op.announceExchange(db, op.install(db, parts))
+		op.exchange(db, parts)
+		op.announceExchange(db, parts)
 	}
 	e.blobs = stage.blobs
 	e.blobsVersion++

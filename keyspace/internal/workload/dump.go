@@ -30,7 +30,7 @@ func DumpIn(tx *keyspace.Tx) []string {
 	for db := range root.Engine().Databases() {
 		scope := root.Select(db)
 		err := scope.RunAlone(engine.Reading, func(op *engine.Op) error {
-			if keys, _ := op.Len(db); keys == 0 {
+			if op.Len(db) == 0 {
 				return nil
 			}
 			names, err := tx.Select(db).Keys("*")

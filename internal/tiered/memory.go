@@ -30,6 +30,9 @@ func (v *Vector[T]) extend(front, back int) {
 // growFlat makes room for length elements, or turns to chunks.
 func (v *Vector[T]) growFlat(length int) {
 	size := slotsFor(min(length, chunkSize))
+	if sizeOf[T]() <= 8 { // a cache line holds that many, and saves growing again
+		size = max(size, keptSlots)
+	}
 	if size > len(v.flat) {
 		v.flatten(size)
 	}

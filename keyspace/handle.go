@@ -141,9 +141,20 @@ func (p pair) check() error {
 	return cmp.Or(p.from.scope.CheckPeer(p.to.scope), p.from.checkWrite(), p.to.checkWrite())
 }
 
-// run opens both keys for fn, and applies both TTLs if it moved something.
-func (p pair) run(op *engine.Op, fn func(from, to *engine.Slot) (moved bool, err error)) (moved bool, err error) {
-	from, to := op.Key(p.from.name), op.KeyIn(p.to.scope.DB(), p.to.name)
+// write is run as an operation of its own.
+func (p pair) write(fn func(from, to *engine.Slot) (moved bool, err error)) (moved bool, err error) {
+	if err := p.check(); err != nil {
+		return false, err
+	}
+	err = p.from.scope.WritePair(p.from.name, p.to.scope.DB(), p.to.name, func(from, to *engine.Slot) (err error) {
+		moved, err = p.run(from, to, fn)
+		return err
+	})
+	return orZero(moved, err)
+}
+
+// run calls fn with the two keys, and applies both TTLs if it moved something.
+func (p pair) run(from, to *engine.Slot, fn func(from, to *engine.Slot) (moved bool, err error)) (moved bool, err error) {
 	if moved, err = fn(from, to); moved && err == nil {
 		p.from.applyTTL(from)
 		p.to.applyTTL(to)

@@ -75,6 +75,7 @@ func capList(l *List, e engine.List, newest int) {
 	if size <= limit {
 		return
 	}
+	newest, _ = position(e, newest)
 	lo := max(newest-limit+1, 0)
 	if newest >= size/2 {
 		lo = min(newest, size-limit)
@@ -175,8 +176,9 @@ func (l *List) push(end End, values []string, ifExists bool) (length int, err er
 		return 0, err
 	}
 	err = editList(l, func(e engine.List) error {
-		if !ifExists || e.Exists() {
-			pushElements(l, e, end, values...)
+		if len(values) > 0 && (!ifExists || e.Exists()) {
+			e.Push(end == Back, values)
+			endPush(l, e, end)
 		}
 		length = e.Data().Len()
 		return nil
@@ -184,32 +186,14 @@ func (l *List) push(end End, values []string, ifExists bool) (length int, err er
 	return orZero(length, err)
 }
 
-func pushElements(l *List, e engine.List, end End, values ...string) {
-	if len(values) == 0 {
-		return
-	}
-	var newest int
-	for _, value := range values {
-		newest = pushElement(e, end, engine.Own(value))
-	}
-	endPush(l, e, end, newest)
-}
-
-func pushElement(e engine.List, end End, owned string) (index int) {
-	if end == Back {
-		index = e.Data().Len()
-	}
-	e.Insert(index, owned)
-	return index
-}
-
-func endPush(l *List, e engine.List, end End, newest int) {
+func endPush(l *List, e engine.List, end End) {
 	if end == Back {
 		e.Notify(engine.ClassList, "rpush")
+		capList(l, e, -1)
 	} else {
 		e.Notify(engine.ClassList, "lpush")
+		capList(l, e, 0)
 	}
-	capList(l, e, newest)
 }
 
 // Set replaces element i, in O(1). The error is [ErrNoKey] or [ErrOutOfRange].

@@ -114,38 +114,37 @@ type listMove struct {
 	value          string
 }
 
-func (m *listMove) atOnce() (value string, ok bool, err error) {
-	if err := m.pair().check(); err != nil {
-		return "", false, err
-	}
-	err = m.source.scope.Run(engine.Writing, []string{m.source.name, m.target.name}, func(op *engine.Op) (err error) {
-		ok, err = m.try(op)
-		return err
-	})
-	if err != nil {
-		return "", false, err
-	}
-	return m.value, ok, nil
-}
-
 func (m *listMove) pair() pair { return pair{&m.source.Key, &m.target.Key} }
 
+func (m *listMove) atOnce() (value string, ok bool, err error) {
+	if ok, err = m.pair().write(m.move); !ok {
+		return "", false, err
+	}
+	return m.value, true, nil
+}
+
 func (m *listMove) try(op *engine.Op) (moved bool, err error) {
-	return m.pair().run(op, func(from, to *engine.Slot) (bool, error) {
-		if m.yields && from.Promised() {
-			return false, nil
-		}
-		source, err := engine.EditList(from)
-		if err != nil || !from.Exists() {
-			return false, err
-		}
-		target, err := engine.EditList(to)
-		if err != nil {
-			return false, err
-		}
-		m.value = popElement(source, m.from)
-		endPush(&m.target, target, m.to, pushElement(target, m.to, m.value))
-		notifyPop(source, m.from) // after the push, as in Redis
-		return true, nil
-	})
+	return m.pair().run(op.Key(m.source.name), op.KeyIn(m.target.scope.DB(), m.target.name), m.move)
+}
+
+func (m *listMove) move(from, to *engine.Slot) (moved bool, err error) {
+	if m.yields && from.Promised() {
+		return false, nil
+	}
+	source, err := engine.EditList(from)
+	if err != nil || !from.Exists() {
+		return false, err
+	}
+	target, err := engine.EditList(to)
+	if err != nil {
+		return false, err
+	}
+	at := 0
+	if m.value = popElement(source, m.from); m.to == Back {
+		at = target.Data().Len()
+	}
+	target.Insert(at, m.value)
+	endPush(&m.target, target, m.to)
+	notifyPop(source, m.from) // after the push, as in Redis
+	return true, nil
 }

@@ -92,7 +92,5 @@ func (k *Key) transfer(db int, to string, fn func(source, target *engine.Slot) e
 	if err := checkLens(to); err != nil {
 		return err
 	}
-	return k.scope.Run(engine.Writing, []string{k.name, to}, func(op *engine.Op) error {
-		return fn(op.Key(k.name), op.KeyIn(db, to))
-	})
+	return k.scope.WritePair(k.name, db, to, fn)
 }

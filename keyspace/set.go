@@ -221,25 +221,17 @@ func (s Set) PopN(n int) (popped []string, err error) {
 // Move takes member out of this set and adds it to another of the same DB, and
 // reports whether it was here. Its deadline goes with it. Redis: SMOVE.
 func (s Set) Move(member string, to Set) (moved bool, err error) {
-	p := pair{&s.Key, &to.Key}
-	if err := p.check(); err != nil {
-		return false, err
-	}
-	err = s.scope.Run(engine.Writing, []string{s.name, to.name}, func(op *engine.Op) (err error) {
-		moved, err = p.run(op, func(from, to *engine.Slot) (bool, error) {
-			source, sourceErr := engine.EditSet(from)
-			target, targetErr := engine.EditSet(to)
-			if err := cmp.Or(sourceErr, targetErr); err != nil && from.Exists() {
-				return false, err
-			}
-			if from.Value() == to.Value() {
-				return source.Contains(member), nil
-			}
-			return moveMember(source, target, member), nil
-		})
-		return err
+	return pair{&s.Key, &to.Key}.write(func(from, to *engine.Slot) (bool, error) {
+		source, sourceErr := engine.EditSet(from)
+		target, targetErr := engine.EditSet(to)
+		if err := cmp.Or(sourceErr, targetErr); err != nil && from.Exists() {
+			return false, err
+		}
+		if from.Value() == to.Value() {
+			return source.Contains(member), nil
+		}
+		return moveMember(source, target, member), nil
 	})
-	return orZero(moved, err)
 }
 
 func moveMember(source, target engine.Set, member string) (moved bool) {

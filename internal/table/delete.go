@@ -34,17 +34,18 @@ func (t *Table[K, V]) Delete(key K) (deleted Entry[K, V], pos int, ok bool) {
 // DeleteAt removes the entry at pos. In a table of up to 512 entries, or 128 if
 // values have no size, the later entries move down. In a larger one it is
 // SwapDeleteAt.
-func (t *Table[K, V]) DeleteAt(pos int) { t.removeAt(pos, t.Len() <= maxOrdered[V]()) }
+func (t *Table[K, V]) DeleteAt(pos int) {
+	hash := t.hashAt(pos)
+	t.remove(hash, t.prepareRemoval(hash), pos, t.Len() <= maxOrdered[V]())
+}
 
-// SwapDeleteAt removes the entry at pos and moves the last entry there, in O(1).
-func (t *Table[K, V]) SwapDeleteAt(pos int) { t.removeAt(pos, false) }
+// SwapDeleteAt removes the entry at pos, whose key has hash, and moves the last entry
+// there, in O(1).
+func (t *Table[K, V]) SwapDeleteAt(pos int, hash uint64) {
+	t.remove(hash, t.prepareRemoval(hash), pos, false)
+}
 
 func (t *Table[K, V]) hashAt(pos int) uint64 { return t.hasher.Hash(t.At(pos).Key) }
-
-func (t *Table[K, V]) removeAt(pos int, keepOrder bool) {
-	hash := t.hashAt(pos)
-	t.remove(hash, t.prepareRemoval(hash), pos, keepOrder)
-}
 
 // prepareRemoval hashes the last key of a large table, which will fill the gap, and
 // starts to load its place in the index along with that of the key that goes.

@@ -115,7 +115,8 @@ func (t *Table[K, V]) removeSmall(hash uint64, pos int, keepOrder bool) {
 	t.tags &^= 0xff << (last * 8)
 	t.small[last] = Entry[K, V]{}
 	t.small = t.small[:last]
-	if last == 0 {
+	// SwapDeleteAt leaves the least room, for a key that keeps coming and going.
+	if last == 0 && (keepOrder || cap(t.small) > roomFor(0)) {
 		t.small, t.buckets = nil, nil
 	} else if t.buckets != nil && last <= cap(t.small)/4 {
 		t.resizeSmall(roomFor(last))

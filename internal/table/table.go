@@ -240,8 +240,11 @@ func (t *Table[K, V]) Slot(key K) (value *V, added bool) {
 // Append adds a key that the caller knows to be new.
 func (t *Table[K, V]) Append(key K, value V) {
 	t.seed()
-	t.push(t.hasher.Hash(key), key).Value = value
+	t.AppendHashed(t.hasher.Hash(key), key, value)
 }
+
+// AppendHashed is Append with the key's hash from the hasher given to UseHasher.
+func (t *Table[K, V]) AppendHashed(hash uint64, key K, value V) { t.push(hash, key).Value = value }
 
 // seed gives t a hasher before its first entry.
 func (t *Table[K, V]) seed() {

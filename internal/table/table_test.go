@@ -62,7 +62,7 @@ func (m *model[K, V]) step(t *testing.T, rng *rand.Rand, grow bool) (undo func()
 		m.entries = slices.Delete(m.entries, pos, pos+1)
 	}
 	if swap {
-		m.table.SwapDeleteAt(pos)
+		m.table.SwapDeleteAt(pos, m.table.Hash(m.table.At(pos).Key))
 		return func() { m.table.SwapInsertAt(pos, e.Key, e.Value) }
 	}
 	m.table.DeleteAt(pos)

@@ -75,7 +75,7 @@ func (op *Op) expireDue(sh *shard, db, limit int) {
 			return
 		}
 		name, _ := part.at(pos)
-		slot := op.openAsStored(db, name)
+		slot := op.openAsStored(sh, nameHasher.Hash(name), db, name)
 		limit -= slot.expire(limit)
 		slot.settle()
 	}

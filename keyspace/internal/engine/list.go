@@ -65,13 +65,40 @@ func (l List) Data() *Elements {
 
 // Insert makes value element i, where i is at most the length. The value must be the
 // engine's to keep: see Own.
-func (l List) Insert(i int, value string) {
+func (l List) Insert(i int, value string) { l.insertInto(l.startRun(i), i, value) }
+
+// Push adds a copy of each value, of which there is at least one, to an end in turn.
+func (l List) Push(back bool, values []string) {
+	i, step := 0, 0
+	if back {
+		i, step = l.Data().Len(), 1
+	}
+	run := l.startRun(i)
+	for _, value := range values {
+		l.insertInto(run, i, Own(value))
+		i += step
+	}
+}
+
+// startRun returns the one undo record for new elements that will lie side by side from index lo.
+func (l List) startRun(lo int) *change {
 	if !l.Exists() {
 		l.create(new(listData))
 	}
-	o := l.writable()
-	insertElement(o, i, value)
-	l.rememberIn(o, func(c *change) { deleteElement(c.object, c.index) }).index = i
+	run := l.rememberIn(l.writable(), func(c *change) {
+		v, hi := vectorOf(c.object), c.index+int(c.number)
+		for _, value := range v.Forward(c.index, hi-1) {
+			c.object.payload -= textSize(value)
+		}
+		v.DeleteRange(c.index, hi)
+	})
+	run.index = lo
+	return run
+}
+
+func (l List) insertInto(run *change, i int, value string) {
+	insertElement(run.object, i, value)
+	run.number++
 	if w := l.log(effectInsert); w != nil {
 		w.Count(i)
 		w.Text(value)

@@ -114,10 +114,14 @@ func (p *partition) len() int {
 
 // insert adds a key that is missing. What was at pos moves to the end, so that
 // it is the exact inverse of remove and a rollback disturbs no cursor.
-func (p *partition) insert(pos int, name string, v Value, last access) (grown int64) {
-	p.timetable.move(pos, p.keys.Len())
-	p.accesses.insert(pos, p.keys.Len(), last)
-	p.keys.SwapInsertAt(pos, name, v)
+func (p *partition) insert(pos int, name string, hash uint64, v Value, last access) (grown int64) {
+	end := p.keys.Len()
+	if p.accesses.insert(pos, end, last); pos == end {
+		p.keys.AppendHashed(hash, name, v)
+	} else {
+		p.timetable.move(pos, end)
+		p.keys.SwapInsertAt(pos, name, v)
+	}
 	p.copyName(pos, name)
 	return p.count(name, &v, +1)
 }
@@ -134,10 +138,10 @@ func (p *partition) copyName(pos int, name string) {
 	p.names.insert(pos, p.keys.Len()-1, short)
 }
 
-func (p *partition) remove(pos int) (grown int64) {
+func (p *partition) remove(pos int, hash uint64) (grown int64) {
 	name, v := p.at(pos)
 	grown = p.count(name, v, -1)
-	p.keys.SwapDeleteAt(pos)
+	p.keys.SwapDeleteAt(pos, hash)
 	p.timetable.remove(pos, p.keys.Len())
 	p.accesses.remove(pos, p.keys.Len())
 	p.names.remove(pos, p.keys.Len())

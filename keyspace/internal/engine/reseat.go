@@ -123,8 +123,9 @@ func traceMoves(moves []move, lenAfter int) (origins map[int]int, returned bool)
 func (p *partition) swapWithLast(pos int) {
 	name, stored := p.at(pos)
 	v, last := *stored, p.accesses.at(pos)
-	p.remove(pos)
-	p.insert(p.len(), name, v, last)
+	hash := nameHasher.Hash(name)
+	p.remove(pos, hash)
+	p.insert(p.len(), name, hash, v, last)
 	if due := v.due(); due != never {
 		p.timetable.file(p.len()-1, due)
 	}

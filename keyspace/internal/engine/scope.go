@@ -83,6 +83,20 @@ func (s *Scope) Run(access Access, names []string, fn func(*Op) error) error {
 	})
 }
 
+// WritePair runs fn as an Op that writes two keys, or one twice. The second lies in
+// database db, whose number the caller has checked.
+func (s *Scope) WritePair(from string, db int, to string, fn func(from, to *Slot) error) error {
+	fromShard, fromHash := address(from)
+	toShard, toHash := address(to)
+	return s.run(Writing, 1<<fromShard|1<<toShard, func(op *Op) error {
+		source := op.openAt(fromShard, fromHash, s.db, from)
+		source.touch()
+		target := op.openAt(toShard, toHash, db, to)
+		target.touch()
+		return fn(source, target)
+	})
+}
+
 // shardsFor returns the locks that an Op on the named keys needs.
 func (s *Scope) shardsFor(names ...string) shardSet {
 	if s != nil && s.tx != 0 {

@@ -14,6 +14,7 @@ type Slot struct {
 	part  *partition
 	db    int
 	name  string
+	hash  uint64 // of name, in part
 
 	// Where the key was while the partition was at version.
 	version uint64
@@ -72,7 +73,13 @@ func (s *Slot) CountRead() {
 }
 
 func (op *Op) open(db int, name string) *Slot {
-	slot := op.openAsStored(db, name)
+	shard, hash := address(name)
+	return op.openAt(shard, hash, db, name)
+}
+
+// openAt is open for a name whose address is known.
+func (op *Op) openAt(shard int, hash uint64, db int, name string) *Slot {
+	slot := op.openAsStored(op.shard(shard), hash, db, name)
 	if slot.filedBy != never {
 		slot.catchUp()
 	}
@@ -87,9 +94,7 @@ func (s *Slot) catchUp() {
 }
 
 // openAsStored opens a key and leaves in it what has expired.
-func (op *Op) openAsStored(db int, name string) *Slot {
-	i, hash := address(name)
-	sh := op.shard(i)
+func (op *Op) openAsStored(sh *shard, hash uint64, db int, name string) *Slot {
 	n := len(op.slots)
 	if n < cap(op.slots) {
 		op.slots = op.slots[:n+1]
@@ -109,7 +114,7 @@ func (op *Op) openAsStored(db int, name string) *Slot {
 func (s *Slot) start(op *Op, sh *shard, part *partition, db int, name string, hash uint64) {
 	inline.Do(func() {
 		pos, v := part.findHashed(name, hash)
-		s.op, s.shard, s.part, s.db, s.name = op, sh, part, db, name
+		s.op, s.shard, s.part, s.db, s.name, s.hash = op, sh, part, db, name, hash
 		s.version, s.pos, s.value, s.filedBy = part.version, pos, v, never
 		if v != nil {
 			s.filedBy = v.due()
@@ -121,7 +126,7 @@ func (s *Slot) start(op *Op, sh *shard, part *partition, db int, name string, ha
 //
 //go:noinline
 func (s *Slot) locate() {
-	s.pos, s.value = s.part.find(s.name)
+	s.pos, s.value = s.part.findHashed(s.name, s.hash)
 	s.version = s.part.version
 }
 
@@ -188,7 +193,7 @@ func revertOverwrite(c *change) {
 
 func revertInsert(c *change) {
 	part := c.slot.part
-	c.slot.op.grown += part.remove(part.len() - 1)
+	c.slot.op.grown += part.remove(part.len()-1, c.slot.hash)
 	c.slot.op.uncount(c.slot.shard)
 	c.slot.op.forgetMove()
 }
@@ -200,7 +205,7 @@ func (s *Slot) remove() {
 	c.keep(s.pos, v)
 	c.member, c.stamp = name, uint64(s.part.accesses.at(s.pos))
 	s.op.noteMove(move{s.part, name, s.pos, false})
-	s.op.grown += s.part.remove(s.pos)
+	s.op.grown += s.part.remove(s.pos, s.hash)
 	s.op.uncount(s.shard)
 	s.pos, s.value, s.version, s.filedBy = -1, nil, s.part.version, never
 }
@@ -211,7 +216,7 @@ func revertRemove(c *change) {
 }
 
 func (s *Slot) insert(pos int, name string, v Value, last access) {
-	s.op.grown += s.part.insert(pos, name, v, last)
+	s.op.grown += s.part.insert(pos, name, s.hash, v, last)
 	s.op.uncount(s.shard)
 	_, s.value = s.part.at(pos)
 	s.pos, s.version = pos, s.part.version

@@ -15,7 +15,7 @@ func (s *Scope) Probe(name string, facts *Facts) error {
 		i, hash := address(name)
 		sh := &s.engine.shards[i]
 		sh.mu.Lock()
-		pos, v, now, ok := s.glance(sh, name, hash, false)
+		pos, v, now, ok := s.glance(sh, s.engine.pastGate(sh, s.db), name, hash, false)
 		if v != nil {
 			facts.gather(sh.parts[s.db], pos, name, v, now)
 		}

@@ -1,6 +1,10 @@
 package engine
 
-import "time"
+import (
+	"time"
+
+	"github.com/kermes/kermes/internal/inline"
+)
 
 // Scope is where operations run: one numbered database, inside a transaction
 // or outside any. Operations on a nil or zero Scope fail.
@@ -128,13 +132,15 @@ func (s *Scope) Transact(access Access, fn func(Scope) error) error {
 
 // Now returns the time in Unix milliseconds. It stands still in a transaction.
 func (s *Scope) Now() int64 {
-	switch {
-	case !s.Bound():
-		return time.Now().UnixMilli()
-	case s.tx != 0 && s.engine.activeTx.Load() == s.tx:
-		return s.engine.exclusive.Now()
-	}
-	return s.engine.nowMilli()
+	return inline.Call(func() int64 {
+		switch {
+		case !s.Bound():
+			return time.Now().UnixMilli()
+		case s.tx != 0 && s.engine.activeTx.Load() == s.tx:
+			return s.engine.exclusive.Now()
+		}
+		return s.engine.nowMilli()
+	})
 }
 
 func (s *Scope) run(access Access, shards shardSet, fn func(*Op) error) (err error) {

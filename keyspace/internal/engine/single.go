@@ -126,12 +126,12 @@ func (op *Op) unheard() bool {
 // first, it needs no Op.
 func (s *Scope) Read(name string, fn func(*Value) error) error {
 	if !s.Bound() || s.tx != 0 {
-		return s.runToRead(name, fn)
+		return s.readNested(name, fn)
 	}
 	i, hash := address(name)
 	sh := &s.engine.shards[i]
 	sh.mu.Lock()
-	_, v, _, ok := s.glance(sh, name, hash, true)
+	_, v, _, ok := s.glance(sh, s.engine.pastGate(sh, s.db), name, hash, true)
 	if !ok {
 		sh.mu.Unlock()
 		return s.runToRead(name, fn)
@@ -140,16 +140,27 @@ func (s *Scope) Read(name string, fn func(*Value) error) error {
 	return fn(v)
 }
 
+// readNested is Read in a transaction, which needs no lock.
+func (s *Scope) readNested(name string, fn func(*Value) error) error {
+	if s.Bound() && s.engine.activeTx.Load() == s.tx {
+		i, hash := address(name)
+		sh := s.engine.exclusive.shard(i)
+		if _, v, _, ok := s.glance(sh, sh.existing(s.db), name, hash, true); ok {
+			return fn(v)
+		}
+	}
+	return s.runToRead(name, fn)
+}
+
 func (s *Scope) runToRead(name string, fn func(*Value) error) error {
 	return s.run(Reading, s.shardsFor(name), func(op *Op) error { return fn(op.Look(name).Value()) })
 }
 
-// glance finds a key in its locked shard, unless that takes an Op. It reads the clock
-// only for a key that can expire, or whose use it has to time.
-func (s *Scope) glance(sh *shard, name string, hash uint64, touch bool) (pos int, v *Value, now int64, ok bool) {
+// glance finds a key in a shard that is held, unless that takes an Op or part is nil. It
+// reads the clock only for a key that can expire, or whose use it has to time.
+func (s *Scope) glance(sh *shard, part *partition, name string, hash uint64, touch bool) (pos int, v *Value, now int64, ok bool) {
 	inline.Do(func() {
 		e := s.engine
-		part := e.pastGate(sh, s.db)
 		if part == nil {
 			return
 		}
@@ -160,7 +171,7 @@ func (s *Scope) glance(sh *shard, name string, hash uint64, touch bool) (pos int
 			return
 		}
 		if due := v.due(); due != never || touch && e.touches {
-			if now = e.nowMilli(); due <= now {
+			if now = s.Now(); due <= now {
 				v = nil
 				return
 			}

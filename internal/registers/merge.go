@@ -21,9 +21,8 @@ func (b *Bank) Merge(other *Bank) {
 		b.stale = true
 	case len(other.sparse) <= len(b.sparse)/16: // too few to be worth a new list
 		for _, e := range other.sparse {
-			if index := uint16(e.index()); b.get(index) < e.value() {
-				b.Set(index, e.value())
-			}
+			at, old := b.find(uint16(e.index()))
+			b.change(at, uint16(e.index()), old, max(old, e.value()))
 		}
 	default:
 		before := b.sparseSize()

@@ -67,10 +67,8 @@ func (c Change) Changed() bool { return c.Old != c.New }
 // Set(c.Index, c.New) replays the change, and Undo reverts it.
 func (b *Bank) Add(element string) Change {
 	index, value := locate(hash(vector.View(element)))
-	if old := b.get(index); old >= value {
-		return Change{Index: index, Old: old, New: old}
-	}
-	return b.Set(index, value)
+	at, old := b.find(index)
+	return b.change(at, index, old, max(old, value))
 }
 
 // Observe is Add for callers that need no Change.
@@ -78,8 +76,9 @@ func (b *Bank) Observe(element []byte) (changed bool) {
 	// This is Call2 only so that the Call in hash inlines too.
 	changed, _ = inline.Call2(func() (bool, struct{}) {
 		h := hash(element)
-		// Most elements end here, with too few zeros to raise their register.
-		if b.dense != nil && h>>indexBits&(1<<(b.dense[h%Count]%64)-1) != 0 {
+		// Once few registers are empty, most elements end here, with too few zeros to
+		// raise theirs. Until then this branch would often be mispredicted.
+		if b.tally.Filled > Count-16 && b.dense != nil && h>>indexBits&(1<<(b.dense[h%Count]%64)-1) != 0 {
 			return false, struct{}{}
 		}
 		return b.observe(h), struct{}{}
@@ -89,48 +88,44 @@ func (b *Bank) Observe(element []byte) (changed bool) {
 
 func (b *Bank) observe(hash uint64) (changed bool) {
 	index, value := locate(hash)
-	if b.dense == nil {
-		at, old := b.search(index)
-		if old < value {
-			b.setSparse(at, index, old, value)
-		}
-		return old < value
+	if b.dense == nil || b.stale || b.mark != b.owner.Mark() {
+		at, old := b.find(index)
+		return b.change(at, index, old, max(old, value)).Changed()
 	}
+	// The same, with no call and no branch.
 	old := b.dense[index%Count]
-	switch {
-	case old >= value:
-		return false
-	case b.stale || b.mark != b.owner.Mark():
-		b.setDense(index, old, value)
-	default: // the same, without the call
-		b.dense[index%Count] = value
-		b.tally.Replace(old, value)
-	}
-	return true
+	value = byte(max(uint32(old), uint32(value)))
+	b.dense[index%Count] = value
+	b.tally.Replace(old, value)
+	return old != value
 }
 
-func (b *Bank) get(index uint16) byte {
+// find returns the value of a register, and while sparse its place.
+func (b *Bank) find(index uint16) (at int, value byte) {
 	if b.dense != nil {
-		return b.dense[index]
+		return 0, b.dense[index%Count]
 	}
-	_, value := b.search(index)
-	return value
+	return b.search(index)
 }
 
 // Set gives the register at index, which is below Count, any value up to
 // MaxValue. Raising it turns the bank dense just when an add would; lowering it
 // never changes the form.
 func (b *Bank) Set(index uint16, value byte) Change {
-	if b.dense != nil {
-		old := b.dense[index]
+	at, old := b.find(index)
+	return b.change(at, index, old, value)
+}
+
+func (b *Bank) change(at int, index uint16, old, value byte) Change {
+	wasDense := b.dense != nil
+	switch {
+	case old == value:
+	case wasDense:
 		b.setDense(index, old, value)
-		return Change{index, old, value, false}
-	}
-	at, old := b.search(index)
-	if old != value {
+	default:
 		b.setSparse(at, index, old, value)
 	}
-	return Change{index, old, value, b.dense != nil}
+	return Change{index, old, value, !wasDense && b.dense != nil}
 }
 
 // Undo reverts the latest change that has not been undone.

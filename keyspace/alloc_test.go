@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kermes/kermes/keyspace"
+	"github.com/kermes/kermes/stream"
 )
 
 // A call allocates only for the strings that it stores.
@@ -22,6 +23,7 @@ func TestAllocations(t *testing.T) {
 		good(db.Str("counter").Incr(1000))
 		good(db.List("list").PushBack("first"))
 		good(db.Str("sum").Incr(1000))
+		done(db.Stream("stream").Group("group").Create(keyspace.OnlyNew()))
 		good(db.Str("log").Append(strings.Repeat("x", 1000)))
 		good(db.Str("pages").SetRange(1, strings.Repeat("x", 1000)))
 		for _, c := range []struct {
@@ -54,6 +56,8 @@ func TestAllocations(t *testing.T) {
 			{"ZINCRBY", 0, func() { good(db.ZSet("board").Incr("kim", 1)) }},
 			{"ZRANK", 0, func() { found(db.ZSet("board").Rank("kim")) }},
 			{"Bump of a member", 0, func() { done(recent.Bump("term")) }},
+			{"XACK", 0, func() { good(db.Stream("stream").Group("group").Ack(stream.ID{Ms: 1})) }},
+			{"XREADGROUP", 0, func() { good(db.Stream("stream").Group("group").Read("consumer", 1)) }},
 			{"PFADD", 0, func() { good(db.HLL("sketch").Add("element")) }},
 		} {
 			assert.Equal(t, c.allocs, testing.AllocsPerRun(100, c.run), "%s, with %+v", c.call, options)

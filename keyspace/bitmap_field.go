@@ -63,9 +63,10 @@ func (b *Bitmap) writeFields(steps []FieldOp, results []Maybe[int64]) error {
 			step := &steps[i]
 			before, err := e.Data().GetField(step.field)
 			if results[i] = maybe(before, true); err == nil && step.write != nil {
-				results[i], err = step.run(e)
-				after, _ := e.Data().GetField(step.field)
-				wrote, changed = wrote || results[i].OK, changed || after != before
+				if results[i], err = step.run(e); results[i].OK {
+					// An increment gives the new value, and a set the old.
+					wrote, changed = true, changed || results[i].Value != before || step.differs(e.Data(), before)
+				}
 			}
 			if err != nil {
 				return err
@@ -79,6 +80,11 @@ func (b *Bitmap) writeFields(steps []FieldOp, results []Maybe[int64]) error {
 		}
 		return nil
 	})
+}
+
+func (step *FieldOp) differs(bits *engine.Bits, from int64) bool {
+	value, _ := bits.GetField(step.field)
+	return value != from
 }
 
 // run makes a write to a field that is known to be valid.

@@ -20,7 +20,11 @@ type Group struct {
 type Delivery = stream.Delivery[[]Pair]
 
 // Group returns a handle for one of the stream's consumer groups.
-func (s Stream) Group(name string) Group { return Group{s, name} }
+func (s Stream) Group(name string) (g Group) {
+	g.stream.derive(&s.Key, s.rules)
+	g.name = name
+	return g
+}
 
 // In returns the handle bound to tx.
 func (g Group) In(tx *Tx) Group { return Group{g.stream.In(tx), g.name} }
@@ -46,22 +50,18 @@ func changeGroup(e engine.Stream, fn func(*engine.Entries) error) error {
 	return err
 }
 
-func editGroup[T any](g *Group, fn func(stream.Group[string], *engine.Op) (T, error)) (result T, err error) {
-	err = editStream(&g.stream, func(e engine.Stream) error {
-		return changeGroup(e, func(entries *engine.Entries) (err error) {
-			result, err = fn(entries.Group(g.name), e.Op())
-			return err
-		})
+func editGroup(g *Group, fn func(stream.Group[string], *engine.Op) error) error {
+	return editStream(&g.stream, func(e engine.Stream) error {
+		return changeGroup(e, func(entries *engine.Entries) error { return fn(entries.Group(g.name), e.Op()) })
 	})
-	return orZero(result, err)
 }
 
 // editAs is editGroup for a call by a consumer, which takes the time and may create it.
-func editAs[T any](g *Group, consumer string, fn func(group stream.Group[string], consumer string) (T, error)) (result T, err error) {
+func editAs(g *Group, consumer string, fn func(stream.Group[string]) error) error {
 	if err := checkLens(consumer); err != nil {
-		return result, err
+		return err
 	}
-	return editGroup(g, func(group stream.Group[string], op *engine.Op) (T, error) { return fn(group.At(timeOf(op)), consumer) })
+	return editGroup(g, func(group stream.Group[string], op *engine.Op) error { return fn(group.At(timeOf(op))) })
 }
 
 // GroupOptions are the options of XGROUP CREATE and SETID.
@@ -134,24 +134,40 @@ func keepEntriesRead(op *engine.Op, entries *engine.Entries, group string, at st
 
 // Drop removes the group, and reports whether it existed. Redis: XGROUP DESTROY.
 func (g Group) Drop() (existed bool, err error) {
-	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (bool, error) { return group.Drop(), nil })
+	err = editGroup(&g, func(group stream.Group[string], _ *engine.Op) error {
+		existed = group.Drop()
+		return nil
+	})
+	return orZero(existed, err)
 }
 
 // CreateConsumer adds a consumer, and reports whether it is new. Reads and claims
 // do that too. Redis: XGROUP CREATECONSUMER.
 func (g Group) CreateConsumer(consumer string) (created bool, err error) {
-	return editAs(&g, consumer, stream.Group[string].CreateConsumer)
+	err = editAs(&g, consumer, func(group stream.Group[string]) (err error) {
+		created, err = group.CreateConsumer(consumer)
+		return err
+	})
+	return orZero(created, err)
 }
 
 // DeleteConsumer removes a consumer, and returns how many entries were pending for
 // it. Redis: XGROUP DELCONSUMER.
 func (g Group) DeleteConsumer(consumer string) (dropped int, err error) {
-	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.DeleteConsumer(consumer) })
+	err = editGroup(&g, func(group stream.Group[string], _ *engine.Op) (err error) {
+		dropped, err = group.DeleteConsumer(consumer)
+		return err
+	})
+	return orZero(dropped, err)
 }
 
 // Ack acknowledges entries, and returns how many were pending. Redis: XACK.
 func (g Group) Ack(ids ...stream.ID) (acked int, err error) {
-	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.Ack(ids...) })
+	err = editGroup(&g, func(group stream.Group[string], _ *engine.Op) (err error) {
+		acked, err = group.Ack(ids...)
+		return err
+	})
+	return orZero(acked, err)
 }
 
 // AckDelete acknowledges entries, and deletes them under a policy. In a missing
@@ -170,7 +186,11 @@ func (g Group) Nack(mode stream.NackMode, ids ...stream.ID) (released int, err e
 
 // NackWith is Nack with options. Redis: XNACK.
 func (g Group) NackWith(options stream.NackOptions, ids ...stream.ID) (released int, err error) {
-	return editGroup(&g, func(group stream.Group[string], _ *engine.Op) (int, error) { return group.NackWith(options, ids...) })
+	err = editGroup(&g, func(group stream.Group[string], _ *engine.Op) (err error) {
+		released, err = group.NackWith(options, ids...)
+		return err
+	})
+	return orZero(released, err)
 }
 
 // Claim gives the consumer those of the pending entries that have been idle for at
@@ -181,19 +201,23 @@ func (g Group) Claim(consumer string, minIdle time.Duration, ids ...stream.ID) (
 
 // ClaimWith is Claim with options. Redis: XCLAIM.
 func (g Group) ClaimWith(consumer string, options stream.ClaimOptions, ids ...stream.ID) ([]Delivery, error) {
-	claimed, err := editAs(&g, consumer, func(group stream.Group[string], consumer string) ([]stream.Delivery[string], error) {
-		return group.ClaimWith(consumer, options, ids...)
+	var claimed []stream.Delivery[string]
+	err := editAs(&g, consumer, func(group stream.Group[string]) (err error) {
+		claimed, err = group.ClaimWith(consumer, options, ids...)
+		return err
 	})
-	return unpackDeliveries(claimed), err
+	return orZero(unpackDeliveries(claimed), err)
 }
 
 // AutoClaim goes through the pending entries, and gives the idle ones to the
 // consumer. Redis: XAUTOCLAIM.
 func (g Group) AutoClaim(consumer string, options stream.AutoClaimOptions) (stream.Claimed[[]Pair], error) {
-	claimed, err := editAs(&g, consumer, func(group stream.Group[string], consumer string) (stream.Claimed[string], error) {
-		return group.AutoClaim(consumer, options)
+	var claimed stream.Claimed[string]
+	err := editAs(&g, consumer, func(group stream.Group[string]) (err error) {
+		claimed, err = group.AutoClaim(consumer, options)
+		return err
 	})
-	return stream.Claimed[[]Pair]{Entries: unpackDeliveries(claimed.Entries), Deleted: claimed.Deleted, Next: claimed.Next}, err
+	return orZero(stream.Claimed[[]Pair]{Entries: unpackDeliveries(claimed.Entries), Deleted: claimed.Deleted, Next: claimed.Next}, err)
 }
 
 func unpackDeliveries(packed []stream.Delivery[string]) []Delivery {

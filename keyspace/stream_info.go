@@ -64,21 +64,22 @@ func (s Stream) Groups() (groups []stream.GroupInfo, err error) {
 	return groups, err
 }
 
-// describeGroup is describe for one of the stream's groups.
-func describeGroup[T any](g *Group, fn func(stream.Group[string]) (T, error)) (found T, err error) {
+// Info describes the group. Redis: XINFO GROUPS.
+func (g Group) Info() (info stream.GroupInfo, err error) {
 	err = describe(&g.stream, func(entries *engine.Entries) (err error) {
-		found, err = fn(entries.Group(g.name))
+		info, err = entries.Group(g.name).Info()
 		return err
 	})
-	return found, err
+	return info, err
 }
 
-// Info describes the group. Redis: XINFO GROUPS.
-func (g Group) Info() (stream.GroupInfo, error) { return describeGroup(&g, stream.Group[string].Info) }
-
 // Consumers describes the group's consumers, in order of name. Redis: XINFO CONSUMERS.
-func (g Group) Consumers() ([]stream.ConsumerInfo, error) {
-	return describeGroup(&g, stream.Group[string].Consumers)
+func (g Group) Consumers() (consumers []stream.ConsumerInfo, err error) {
+	err = describe(&g.stream, func(entries *engine.Entries) (err error) {
+		consumers, err = entries.Group(g.name).Consumers()
+		return err
+	})
+	return consumers, err
 }
 
 // Pending returns entries that await acknowledgement, in ID order. Redis: XPENDING.
@@ -98,14 +99,17 @@ type PendingSummary struct {
 }
 
 // PendingSummary sums up the pending entries. Redis: XPENDING without a range.
-func (g Group) PendingSummary() (PendingSummary, error) {
-	return describeGroup(&g, func(group stream.Group[string]) (PendingSummary, error) {
+func (g Group) PendingSummary() (summary PendingSummary, err error) {
+	err = describe(&g.stream, func(entries *engine.Entries) error {
+		group := entries.Group(g.name)
 		info, err := group.Info()
 		if err != nil {
-			return PendingSummary{}, err
+			return err
 		}
 		consumers, err := group.Consumers()
 		holders := slices.DeleteFunc(consumers, func(c stream.ConsumerInfo) bool { return c.Pending == 0 })
-		return PendingSummary{info.Pending, info.FirstPending, info.LastPending, holders}, err
+		summary = PendingSummary{info.Pending, info.FirstPending, info.LastPending, holders}
+		return err
 	})
+	return summary, err
 }

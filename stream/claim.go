@@ -118,6 +118,9 @@ func (g Group[T]) AutoClaim(consumer string, options AutoClaimOptions) (out Clai
 			v.log.DeletePending(v.group, id)
 			out.Deleted = append(out.Deleted, ID(id))
 		} else if idleFor(options.MinIdle, p, v.now) {
+			if out.Entries == nil {
+				out.Entries = make([]Delivery[T], 0, min(count, usualPage))
+			}
 			out.Entries = append(out.Entries, v.redelivery(id, value, p))
 			if !options.Uncounted {
 				p.Count = oneMore(p.Count)

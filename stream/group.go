@@ -15,7 +15,7 @@ import (
 type Group[T any] struct {
 	stream *Stream[T]
 	name   string
-	now    time.Time
+	at     uint64 // 0 for the system clock, or one more than the time in milliseconds
 }
 
 // Group returns a handle on the named group, which need not exist yet.
@@ -23,8 +23,17 @@ func (s *Stream[T]) Group(name string) Group[T] { return Group[T]{stream: s, nam
 
 // At returns a handle that takes now as the time, and reads no clock.
 func (g Group[T]) At(now time.Time) Group[T] {
-	g.now = now
+	if g.at = 0; !now.IsZero() {
+		g.at = uint64(millis(now)) + 1
+	}
 	return g
+}
+
+func (g Group[T]) now() int64 {
+	if g.at == 0 {
+		return millis(time.Time{})
+	}
+	return int64(g.at - 1)
 }
 
 // Name returns the group's name.
@@ -111,7 +120,7 @@ func (g Group[T]) CreateConsumer(consumer string) (created bool, err error) {
 	if _, _, exists := group.Consumer(consumer); exists {
 		return false, nil
 	}
-	l.PutConsumer(group, consumer, streamlog.Activity{Seen: millis(g.now), Active: streamlog.Unknown})
+	l.PutConsumer(group, consumer, streamlog.Activity{Seen: g.now(), Active: streamlog.Unknown})
 	return true, nil
 }
 
@@ -122,13 +131,13 @@ func (g Group[T]) DeleteConsumer(consumer string) (dropped int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	for {
+	for !l.DeleteConsumer(group, consumer) {
 		id, ok := group.NextHeld(consumer, streamlog.ID{})
-		if !ok {
-			l.DeleteConsumer(group, consumer)
-			return dropped, nil
+		if !ok { // there is no such consumer
+			break
 		}
 		l.DeletePending(group, id)
 		dropped++
 	}
+	return dropped, nil
 }

@@ -119,8 +119,7 @@ func (g Group[T]) Pending(options PendingOptions) ([]PendingEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := millis(g.now)
-	const page = 32 // a usual request, for which the result is allocated once
+	now := g.now()
 	_, pending, _ := group.Counts()
 	var out []PendingEntry
 	collect := func(id streamlog.ID, p streamlog.Pending) bool {
@@ -130,7 +129,7 @@ func (g Group[T]) Pending(options PendingOptions) ([]PendingEntry, error) {
 		case !idleFor(options.MinIdle, p, now):
 			return true
 		case out == nil:
-			out = make([]PendingEntry, 0, min(limit, pending, page))
+			out = make([]PendingEntry, 0, min(limit, pending, usualPage))
 		}
 		if p.Time == streamlog.Released {
 			out = append(out, PendingEntry{ID: ID(id), Deliveries: p.Count, Released: true})

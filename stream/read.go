@@ -56,7 +56,7 @@ func (g Group[T]) visit(consumer string) (visit[T], error) {
 		return visit[T]{}, err
 	}
 	times, _, exists := group.Consumer(consumer)
-	now := millis(g.now)
+	now := g.now()
 	if !exists {
 		times.Active = streamlog.Unknown
 	}
@@ -87,6 +87,9 @@ func idleFor(minIdle time.Duration, p streamlog.Pending, now int64) bool {
 
 // oneMore counts a delivery. The greatest count marks a fatal entry, and sticks.
 func oneMore(count int64) int64 { return min(count, math.MaxInt64-1) + 1 }
+
+// usualPage is how many results are given room at once, before it is known how many there are.
+const usualPage = 32
 
 // limitOf turns a count in which 0 means all into a limit.
 func limitOf(count int) (int, error) {

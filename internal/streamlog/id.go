@@ -2,6 +2,7 @@ package streamlog
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -14,6 +15,13 @@ var MaxID = ID{math.MaxUint64, math.MaxUint64}
 // Less reports whether id comes before other.
 func (id ID) Less(other ID) bool {
 	return id.Ms < other.Ms || id.Ms == other.Ms && id.Seq < other.Seq
+}
+
+// below is Less as 1 or 0, with no branch to mispredict.
+func (id ID) below(other ID) int {
+	_, borrow := bits.Sub64(id.Seq, other.Seq, 0)
+	_, borrow = bits.Sub64(id.Ms, other.Ms, borrow)
+	return int(borrow)
 }
 
 // Next returns the ID after id, or false at the end.
@@ -43,23 +51,23 @@ func (id ID) String() string {
 	return string(id.AppendTo(buf[:0]))
 }
 
-// Rank tries both ends first, because streams are used as queues.
-func (id ID) Rank(keys []ID) int {
-	lo, hi := 0, len(keys)
+// Rank tries both ends first, because streams are used as queues. Then it counts: one
+// key in each cache line, so that all are fetched at once, and the keys of one line.
+func (id ID) Rank(keys []ID) (rank int) {
 	switch {
-	case hi == 0 || !id.Less(keys[hi-1]):
-		return hi
+	case len(keys) == 0 || !id.Less(keys[len(keys)-1]):
+		return len(keys)
 	case id.Less(keys[0]):
 		return 0
 	case id == keys[0]:
 		return 1
 	}
-	for lo < hi {
-		if mid := int(uint(lo+hi) / 2); id.Less(keys[mid]) {
-			hi = mid
-		} else {
-			lo = mid + 1
-		}
+	const line = 4
+	for i := line - 1; i < len(keys); i += line {
+		rank += line - line*id.below(keys[i])
 	}
-	return lo
+	for _, key := range keys[rank:min(rank+line-1, len(keys))] {
+		rank += 1 - id.below(key)
+	}
+	return rank
 }

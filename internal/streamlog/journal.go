@@ -81,7 +81,10 @@ func (j *Journal[T]) note(redo, undo change) *Step[T] {
 // blank adds a step. Those past the length are zero, since Reset cleared them.
 func (j *Journal[T]) blank() *Step[T] {
 	n := len(j.steps)
-	j.steps = slices.Grow(j.steps, 1)[:n+1]
+	if n == cap(j.steps) {
+		j.steps = slices.Grow(j.steps, n+1) // steps are large, and append would copy them too often
+	}
+	j.steps = j.steps[:n+1]
 	return &j.steps[n]
 }
 

@@ -22,14 +22,21 @@ type key[K any] interface {
 type name string
 
 func (n name) Rank(keys []name) int {
-	if last := len(keys) - 1; last >= 0 && keys[last] == n {
-		return last + 1
+	// Among a few, equality is quicker to test than order, since lengths differ.
+	if len(keys) <= 8 {
+		if i := slices.Index(keys, n); i >= 0 {
+			return i + 1
+		}
 	}
-	i, found := slices.BinarySearch(keys, n)
-	if found {
-		i++
+	lo, hi := 0, len(keys)
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); n < keys[mid] {
+			hi = mid
+		} else {
+			lo = mid + 1
+		}
 	}
-	return i
+	return lo
 }
 
 // tree is a copy-on-write B+tree that is cloned by assignment. Unlike

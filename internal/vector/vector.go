@@ -75,11 +75,17 @@ func Ones(b []byte) int {
 }
 
 func onesPlain(b []byte) (n int) {
-	for ; len(b) >= 8; b = b[8:] {
-		n += bits.OnesCount64(binary.LittleEndian.Uint64(b))
+	if len(b) < 8 {
+		var word uint64
+		for _, v := range b {
+			word = word<<8 | uint64(v)
+		}
+		return bits.OnesCount64(word)
 	}
-	for _, v := range b {
-		n += bits.OnesCount8(v)
+	// The last word overlaps the one before, whose bytes are shifted out of it.
+	n = bits.OnesCount64(binary.LittleEndian.Uint64(b[len(b)-8:]) >> (-len(b) & 7 * 8))
+	for ; len(b) > 8; b = b[8:] {
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(b))
 	}
 	return n
 }

@@ -2,7 +2,6 @@ package replica_test
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -11,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kermes/kermes/geo"
 	"github.com/kermes/kermes/internal/resptest"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/keyspace/rdb"
@@ -146,60 +144,6 @@ func TestWhatCannotBeAppliedStopsIt(t *testing.T) {
 				assert.NoError(t, db.Str("k").Set("v"))
 			})
 		}
-	}
-}
-
-func TestArbitraryChoicesStopIt(t *testing.T) {
-	const search = "GEOSEARCHSTORE out places FROMLONLAT 10 10 BYRADIUS 900 km "
-	var places geo.Index[string]
-	for member, degrees := range map[string]float64{"here": 10, "twin": 11} {
-		_, err := places.Add(member, geo.Point{Lon: degrees, Lat: degrees})
-		require.NoError(t, err)
-	}
-	apart, _ := places.Distance("here", "twin")
-	edge := fmt.Sprint(float64(apart))
-	for command, stored := range map[string]bool{
-		"SORT tied BY weight:* ALPHA STORE out":                  false,
-		"SORT tied BY weight:* STORE out":                        true,
-		"SORT apart BY weight:* ALPHA STORE out":                 true,
-		search + "COUNT 1":                                       true,
-		search + "COUNT 2":                                       false,
-		search + "COUNT 3":                                       true,
-		search + "COUNT 1 DESC":                                  false,
-		search + "COUNT 1 ANY":                                   false,
-		search + "COUNT 3 ANY":                                   true,
-		"GEORADIUSBYMEMBER places here 900 km COUNT 2 STORE out": false,
-
-		search + "STOREDIST": false,
-		"GEOSEARCHSTORE out places FROMMEMBER here BYRADIUS " + edge + " m": false,
-		"GEOSEARCHSTORE out places FROMMEMBER here BYRADIUS 156 km":         true,
-		"GEOSEARCHSTORE out places FROMMEMBER here BYRADIUS 0 m":            true,
-		"GEOSEARCHSTORE out places FROMMEMBER rim BYRADIUS 1 km":            false,
-
-		"ZUNIONSTORE out 3 one one one":                                   true,
-		"ZUNIONSTORE out 3 one one one WEIGHTS 1 -2 0.25":                 true,
-		"ZUNIONSTORE out 3 one one one WEIGHTS 0.1 0.1 0.1":               true,
-		"ZUNIONSTORE out 3 one one two WEIGHTS 0.1 0.2 0.3":               true,
-		"ZUNIONSTORE out 3 one two two WEIGHTS 0.1 0.2 0.3":               false,
-		"ZINTERSTORE out 3 one one one WEIGHTS 1e16 1 -1e16":              false,
-		"ZINTERSTORE out 3 one one one WEIGHTS inf inf -inf":              false,
-		"ZINTERSTORE out 3 one one one WEIGHTS 0.1 0.2 0.3 AGGREGATE MIN": true,
-		"ZINTERSTORE out 2 two two WEIGHTS 1 0":                           false,
-		"ZRANGESTORE out two - + BYLEX":                                   true,
-		"ZRANGESTORE out two [a + BYLEX":                                  false,
-
-		"XADD out DELREF MINID = 1-0 2-1 f v": false,
-		"XADD out DELREF MINID = 1 2-1 f v":   true,
-		"XADD out MAXLEN ~ 1 2-1 f v":         false,
-	} {
-		scripted(t, func(t *testing.T, p *primary) {
-			db := newDB(t, nil)
-			f, c := p.follow(db)
-			c.send("MSET weight:a 1 weight:b 1 weight:c 2", "RPUSH tied a b c", "RPUSH apart a c a",
-				"GEOADD places 10 10 here 11 11 twin 11 11 other 180 0 rim", "ZADD one 1 a", "ZADD two 1 a inf b", command)
-			assert.Equal(t, stored, strings.Contains(keysOf(t, db), "out"), command)
-			assert.Equal(t, !stored, errors.Is(f.Status().Err, replica.ErrCannotApply), command)
-		})
 	}
 }
 

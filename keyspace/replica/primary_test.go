@@ -23,8 +23,9 @@ import (
 
 // primary is played by the test, inside a synctest bubble.
 type primary struct {
-	t     *testing.T
-	conns chan *conn
+	t        *testing.T
+	conns    chan *conn
+	isValkey bool
 }
 
 // conn is the primary's end of a connection.
@@ -33,6 +34,7 @@ type conn struct {
 	t        *testing.T
 	commands chan string
 	offset   int64
+	isValkey bool
 }
 
 const (
@@ -41,12 +43,12 @@ const (
 )
 
 func scripted(t *testing.T, test func(*testing.T, *primary)) {
-	synctest.Test(t, func(t *testing.T) { test(t, &primary{t, make(chan *conn)}) })
+	synctest.Test(t, func(t *testing.T) { test(t, &primary{t: t, conns: make(chan *conn)}) })
 }
 
 func (p *primary) dial(ctx context.Context, _, _ string) (net.Conn, error) {
 	theirs, ours := net.Pipe()
-	c := &conn{ours, p.t, make(chan string, 1000), startOffset}
+	c := &conn{ours, p.t, make(chan string, 1000), startOffset, p.isValkey}
 	select {
 	case p.conns <- c:
 		go c.listen()
@@ -101,7 +103,11 @@ func (p *primary) accept(psync, reply string) *conn {
 func (c *conn) greet(psync, reply string) {
 	c.t.Helper()
 	c.answer("REPLCONF capa eof capa psync2", "+OK")
-	c.answer("REPLCONF version 9.1.0", "-ERR Unrecognized REPLCONF option: version")
+	if c.isValkey {
+		c.answer("REPLCONF version 9.1.0", "+OK")
+	} else {
+		c.answer("REPLCONF version 9.1.0", "-ERR Unrecognized REPLCONF option: version")
+	}
 	c.answer(psync, reply)
 }
 

@@ -95,6 +95,7 @@ func TestUncertainOutcomes(t *testing.T) {
 			require.Positive(t, p.Must(strings.Fields(fmt.Sprint("GEOSEARCHSTORE out", i, " g ", area))...).Int())
 		}
 		p.run("ZADD a 0.1 m;ZADD b 0.2 m;ZADD c 0.3 m 1 n;ZUNIONSTORE sum 3 a b c;ZUNIONSTORE most 3 a b b AGGREGATE MAX")
+		p.run("ZADD pinned inf m;ZUNIONSTORE top 3 a pinned b;ZUNIONSTORE rest 3 pinned a b WEIGHTS 0 1 1")
 		p.run("ZADD z 0 a 0 b 0 c;ZRANGESTORE some z [a [b BYLEX;ZREMRANGEBYLEX z (a +;ZREMRANGEBYLEX c - +")
 		p.run("SET text HYLLABALOO;APPEND text x")
 		// Redis 7.0 has no IFEQ.
@@ -120,6 +121,48 @@ func TestFieldsThatHaveExpiredUnnoticed(t *testing.T) {
 	time.Sleep(longestShortTTL)
 	p.run(strings.Join(reads, ";") + ";HINCRBY out a 5")
 	requireEqual(t, p.node, f)
+}
+
+// A primary passes over a field that has expired, but sends its name among the others.
+func TestFieldsThatOnlyTheFollowerRevives(t *testing.T) {
+	const hash = "DEBUG SET-ACTIVE-EXPIRE 0;RPUSH l h;HSETEX h EX 3600 FIELDS 2 a 1 b 2;HPEXPIRE h 5 FIELDS 1 a"
+	for program, commands := range map[string][]string{
+		redisproc.Valkey(): {"HPERSIST h FIELDS 2 a b;COPY h out", "HEXPIRE h 900 FIELDS 2 a b;SORT l BY nosort GET *->a STORE out"},
+		redisproc.Redis():  {"HPERSIST h FIELDS 2 a b;COPY h out", "HPERSIST h FIELDS 2 a b;HEXPIRE h 900 GT FIELDS 2 a b"},
+	} {
+		p := start(t, program, "--enable-debug-command", "yes")
+		for _, commands := range commands {
+			p.Must("FLUSHALL")
+			f := follow(t, keyspace.New(nil), p.Addr, nil)
+			p.run(hash)
+			time.Sleep(longestShortTTL)
+			p.run(commands + ";DEBUG SET-ACTIVE-EXPIRE 1")
+			if program == redisproc.Valkey() {
+				assert.ErrorContains(t, f.CatchUp(patiently(t)), "may have expired", commands)
+			} else {
+				requireEqual(t, p.node, f)
+			}
+		}
+	}
+}
+
+func TestReplacingALastFieldThatHasExpired(t *testing.T) {
+	const hash = "DEBUG SET-ACTIVE-EXPIRE 0;HSET h a 1;EXPIRE h 3600;HPEXPIRE h 5 FIELDS 1 a"
+	const refill = "HSETEX h FNX KEEPTTL FIELDS 1 a 2"
+	for _, program := range []string{redisproc.Redis(), redisproc.Valkey()} {
+		p := start(t, program, "--enable-debug-command", "yes")
+		requireStops(t, p, hash, refill, "last field")
+		for _, commands := range []string{
+			"MULTI;" + refill + ";EXPIRE h 900;EXEC", "HSETEX h EX 900 FIELDS 1 a 2", "HSETNX h a 2", "HINCRBY h a 2", "HINCRBYFLOAT h a 2",
+		} {
+			p.Must("FLUSHALL")
+			f := follow(t, keyspace.New(nil), p.Addr, nil)
+			p.run(hash)
+			time.Sleep(longestShortTTL)
+			p.run(commands)
+			requireEqual(t, p.node, f)
+		}
+	}
 }
 
 func TestNegativeOffset(t *testing.T) {

@@ -86,7 +86,7 @@ HPEXPIRE $hash $ttl FIELDS 2 $member $member
 HPEXPIRE $hash $ttl $condition FIELDS 1 $member
 HPERSIST $hash FIELDS 1 $member
 HSETEX $hash $expiry FIELDS 2 $member $value $member $n
-HSETEX $hash FNX $expiry FIELDS 1 $member $value
+HSETEX $lease FNX $expiry FIELDS 1 $member $value
 HSETEX $hash FXX KEEPTTL FIELDS 1 $member $value
 HGETEX $hash $expiry FIELDS 2 $member $member
 HGETEX $hash PERSIST FIELDS 1 $member
@@ -175,7 +175,7 @@ func (l *load) fill(name string) string {
 	switch name {
 	case "key":
 		return l.fill(l.oneOf("str str hll list set hash zset geo stream"))
-	case "str", "hll", "list", "set", "hash", "zset", "geo", "stream":
+	case "str", "hll", "list", "set", "hash", "zset", "geo", "stream", "lease": // a lease's key gets no deadline
 		return l.tag + name + l.oneOf("1 2 3 4")
 	case "value":
 		return []string{"", "7", "a\r\nb", "\x00\xff", strings.Repeat("long", 40), l.fill("wide")}[l.IntN(6)]

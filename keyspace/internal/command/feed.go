@@ -16,9 +16,10 @@ import (
 // Feed repeats a primary's commands on a keyspace that follows it. It is for one
 // goroutine, and needs no Close.
 type Feed struct {
-	session Session
-	inMulti bool
-	queued  []queuedCommand
+	session  Session
+	inMulti  bool
+	queued   []queuedCommand
+	revivals revivals
 }
 
 // FeedError is a command of the primary that failed, and so changed nothing.
@@ -38,7 +39,7 @@ func (e *FeedError) Unwrap() error { return e.Err }
 
 var (
 	errUnknown      = errors.New("a keyspace has no such command; keep what needs it on a server that is not followed")
-	errUnrepeatable = errors.New("it is no write whose outcome is certain")
+	errUnrepeatable = errors.New("a primary should send its effects, since to run it again could have others")
 	errMisplaced    = errors.New("MULTI and EXEC are not in pairs")
 	// A primary sends only a trim that removed something.
 	errNothingTrimmed = errors.New("it removed entries on the primary, and would remove none here")
@@ -71,6 +72,9 @@ func (f *Feed) Discard() { f.inMulti, f.queued = false, nil }
 // *FeedError, and undoes the whole of a transaction.
 func (f *Feed) Apply(words []string) error {
 	if changesNoData(words) {
+		if spells(words[0], "ping") {
+			f.revivals.age()
+		}
 		return nil
 	}
 	if spells(words[0], "restore-asking") { // a key that moves here within a cluster
@@ -114,7 +118,10 @@ func (c *Command) isRepeatable() bool {
 func (f *Feed) exec() error {
 	defer f.Discard()
 	err := f.session.atomically(func() error {
-		for _, q := range f.queued {
+		for i, q := range f.queued {
+			if err := f.checkRefill(f.queued[i:]); err != nil {
+				return err
+			}
 			if err := f.run(q.command, q.words); err != nil {
 				return err
 			}
@@ -139,7 +146,7 @@ func (f *Feed) run(command *Command, words []string) (err error) {
 			err = feedError(command, words, err)
 		}
 	}()
-	if err := checkKeys(&s.call); err != nil {
+	if err := f.check(&s.call); err != nil {
 		return err
 	}
 	return command.run(&s.call)
@@ -158,6 +165,9 @@ func feedError(command *Command, words []string, err error) error {
 
 // fromPrimary reports whether the call comes through a Feed.
 func (c *Call) fromPrimary() bool { return c.session.caller.Primary }
+
+// fromValkey reports whether it does, and the primary is Valkey.
+func (c *Call) fromValkey() bool { return c.session.caller.Dialect == engine.Valkey }
 
 var errForgotten = errors.New("the producer's key is forgotten")
 

@@ -26,10 +26,11 @@ const (
 	errStoredDist    doubt = "the last digits of STOREDIST depend on the primary's C library" + storeByHand
 	errOnEdge        doubt = "a member is so near the area's edge that rounding decides" + storeByHand
 	errMayMiss       doubt = "the primary may have missed members, as it can near a pole or at longitude 180" + storeByHand
-	errOrderOfInputs doubt = "its scores depend on the order in which the primary took inputs of equal size" + storeByHand
+	errOrderOfInputs doubt = "its scores depend on the order in which the primary took inputs of equal size; " +
+		"instead, use whole numbers, or combine two sets at a time, or run it without storing and ZADD the results"
 	errMixedScores   doubt = "a range by member has no defined result where scores differ; instead, name the members, or use ranks or scores"
 	errLostThreshold doubt = "Redis sends MINID ~ with DELREF or ACKED in this form, with a wrong threshold; " +
-		"instead, give MINID no ~, and either no = or an ID with no sequence number"
+		"instead, give MINID no ~, and an ID with no sequence number, as in MINID = 1700000000000"
 	errNegativeOffset doubt = "what Valkey makes of a negative offset depends on the encoding; instead, use REV and an offset from 0"
 	errInexactTrim    doubt = "a trim with ~ depends on the primary's blocks; instead, leave out the ~"
 )
@@ -39,28 +40,38 @@ type doubt string
 
 func (d doubt) Error() string { return string(d) }
 
-// checkKeys fails if a command reads something that the primary may hold otherwise.
-func checkKeys(c *Call) error {
-	var names []string
-	check := (*engine.Op).CheckBytes
-	switch c.command.Name {
-	case "append", "setrange", "setbit", "bitfield":
-		names = c.args[:1]
-	case "bitop":
-		names = c.args[2:]
-	case "copy":
-		names, check = c.args[:1], (*engine.Op).CheckFields
-	case "zremrangebylex":
+// check fails if a command reads something that the primary may hold otherwise. Checks that
+// need a command's options are called by its handler.
+func (f *Feed) check(c *Call) error {
+	switch name := c.command.Name; {
+	case name == "append", name == "setrange", name == "setbit", name == "bitfield":
+		return peekEach(c.db, c.args[:1], (*engine.Op).CheckBytes)
+	case name == "bitop":
+		return peekEach(c.db, c.args[2:], (*engine.Op).CheckBytes)
+	case name == "zremrangebylex":
 		return checkMemberRange(c.db.ZSet(c.args[0]), c.args[1], c.args[2])
-	default:
-		return nil
+	case name == "hpersist", name == "hpexpireat" && c.fromValkey():
+		return f.revivals.note(c)
+	case name == "copy" && c.fromValkey():
+		return peekEach(c.db, c.args[:1], f.revivals.checkCopy)
+	case name == "sort" && c.fromValkey():
+		return f.revivals.checkPatterns(c.args[1:])
 	}
-	return core(c.db).Run(engine.Reading, names, func(op *engine.Op) (err error) {
+	return nil
+}
+
+// peekEach calls fn with what each key holds, or with nil, until it fails.
+func peekEach(db *keyspace.Scope, names []string, fn func(*engine.Op, *engine.Value) error) error {
+	return core(db).Run(engine.Reading, names, func(op *engine.Op) (err error) {
 		for i := 0; i < len(names) && err == nil; i++ {
-			err = check(op, op.Peek(names[i]).Value())
+			err = fn(op, op.Peek(names[i]).Value())
 		}
 		return err
 	})
+}
+
+func spellsAny(args []string, option string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return spells(arg, option) })
 }
 
 // checkThreshold fails for a trim that may not be the primary's. That makes a trim with ~
@@ -130,7 +141,7 @@ func checkCombination(c *Call, names []string, how keyspace.Combine) error {
 		if intersects && len(member) < len(names) {
 			continue
 		}
-		if slices.ContainsFunc(member, func(t term) bool { return math.IsNaN(t.score) }) || sums && orderMatters(member) {
+		if intersects && slices.ContainsFunc(member, term.isNaN) || sums && orderMatters(member) {
 			return errOrderOfInputs
 		}
 	}
@@ -143,8 +154,12 @@ type term struct {
 	size  int
 }
 
+// isNaN is true of 0 × inf, which a union takes for 0.
+func (t term) isNaN() bool { return math.IsNaN(t.score) }
+
 // orderMatters reports whether the order of ties can change a sum. The first two terms commute.
 func orderMatters(terms []term) bool {
+	terms = slices.DeleteFunc(terms, func(t term) bool { return t.score == 0 || t.isNaN() })
 	slices.SortFunc(terms, func(a, b term) int { return a.size - b.size })
 	for i := 2; i < len(terms); i++ {
 		if terms[i].size == terms[i-1].size && (terms[i] != terms[i-1] || terms[i].size == terms[0].size && terms[i] != terms[0]) {
@@ -154,15 +169,23 @@ func orderMatters(terms []term) bool {
 	return false
 }
 
-// sumIsExact reports whether no order of adding rounds, as for whole numbers below 2^53.
+// sumIsExact reports whether no order of adding rounds, as for whole numbers below 2^53, or
+// an infinity that nothing cancels. No term is zero.
 func sumIsExact(terms []term) bool {
 	const precision = 53
-	total, unit := 0.0, math.Inf(1) // every term is a multiple of the unit
+	var total, infinities float64
+	unit := math.Inf(1) // every finite term is a multiple of it
 	for _, t := range terms {
-		if total += math.Abs(t.score); t.score != 0 && !math.IsInf(total, 0) {
-			fraction, exponent := math.Frexp(math.Abs(t.score))
-			unit = min(unit, math.Ldexp(1, exponent-precision+bits.TrailingZeros64(uint64(fraction*(1<<precision)))))
+		if math.IsInf(t.score, 0) {
+			infinities += t.score
+			continue
 		}
+		total += math.Abs(t.score)
+		fraction, exponent := math.Frexp(math.Abs(t.score))
+		unit = min(unit, math.Ldexp(1, exponent-precision+bits.TrailingZeros64(uint64(fraction*(1<<precision)))))
+	}
+	if infinities != 0 {
+		return !math.IsNaN(infinities) && total < math.MaxFloat64/2
 	}
 	return total < unit*(1<<precision)
 }

@@ -106,6 +106,9 @@ func hexpire(form timeForm) func(*Call) error {
 		if c.failIf(bits.OnesCount8(uint8(when)) > 1, "ERR Multiple condition flags specified"); c.err != nil {
 			return c.keyFirst(key.Len, nil)
 		}
+		if c.fromPrimary() && !c.fromValkey() {
+			when = keyspace.Always // Redis names only the fields that met it, by deadlines that may be gone here
+		}
 		outcomes, err := key.ExpireFields(expiry, when, fields...)
 		writeArray(c, outcomes, func(outcome keyspace.ExpireOutcome) { c.out.Int(int(outcome)) })
 		return err

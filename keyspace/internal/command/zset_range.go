@@ -1,12 +1,10 @@
 package command
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/keyspace"
-	"github.com/kermes/kermes/keyspace/internal/engine"
 	"github.com/kermes/kermes/zset"
 )
 
@@ -96,7 +94,7 @@ func (c *Call) selection(form rangeForm, mayHaveScores bool) (selection keyspace
 	byRank := form.by == "" || form.by == "byrank"
 	c.failIf(byRank && count != -1, "ERR syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX")
 	c.failIf(withScores && form.by == "bylex", "ERR syntax error, WITHSCORES not supported in combination with BYLEX")
-	if offset < 0 && !byRank && c.session.caller.Dialect == engine.Valkey {
+	if offset < 0 && !byRank && c.fromValkey() {
 		c.fail(errNegativeOffset)
 	}
 	if form.reversed && !byRank {
@@ -133,7 +131,7 @@ func zrangestore(c *Call) error {
 	target, source := c.zset(), c.next()
 	args := c.args
 	selection, _ := c.selection(rangeForm{}, false)
-	if c.fromPrimary() && slices.ContainsFunc(args[2:], func(arg string) bool { return spells(arg, "bylex") }) {
+	if c.fromPrimary() && spellsAny(args[2:], "bylex") {
 		c.fail(checkMemberRange(c.db.ZSet(source), args[0], args[1]))
 	}
 	if c.err != nil {

@@ -117,12 +117,12 @@ func (op *Op) Dialect() Dialect {
 	return op.caller.Dialect
 }
 
-var (
-	errSketchBytes = errors.New("it uses the bytes of a HyperLogLog, which each server lays out its own way; " +
-		"instead, use PFMERGE or COPY, or GET and SET")
-	errFieldExpiry = errors.New("it reads a hash field that may have expired by the primary's clock; " +
-		"instead, read the fields and write the result, in a script if need be")
-)
+var errSketchBytes = errors.New("it uses the bytes of a HyperLogLog, which each server lays out its own way; " +
+	"instead, use PFMERGE or COPY, or GET and SET")
+
+// ErrFieldExpiry stops a follower of Valkey.
+var ErrFieldExpiry = errors.New("it reads a hash field that may have expired by the primary's clock; " +
+	"instead, read the fields and write the result, in a script if need be")
 
 // CheckBytes fails if the Op repeats what a primary did, and v may have other bytes there.
 func (op *Op) CheckBytes(v *Value) error {
@@ -138,22 +138,17 @@ func (op *Op) CheckBytes(v *Value) error {
 	return nil
 }
 
+// MayHavePassed reports whether a deadline may have passed by the primary's clock.
+func (op *Op) MayHavePassed(at int64) bool {
+	const clocksApart = 10_000 // milliseconds
+	return at <= op.Now()+clocksApart
+}
+
 // CheckDeadline fails if the Op repeats what a primary did, which may or may not have seen a
 // field with this deadline.
 func (op *Op) CheckDeadline(at int64) error {
-	const clocksApart = 10_000 // milliseconds
-	if op.Dialect() == Valkey && at <= op.Now()+clocksApart {
-		return errFieldExpiry
-	}
-	return nil
-}
-
-// CheckFields is CheckDeadline for all the fields of v, which may be nil.
-func (op *Op) CheckFields(v *Value) error {
-	if v != nil {
-		for earliest := range v.MemberDeadlines() {
-			return op.CheckDeadline(earliest)
-		}
+	if op.Dialect() == Valkey && op.MayHavePassed(at) {
+		return ErrFieldExpiry
 	}
 	return nil
 }

@@ -2,8 +2,8 @@
 //
 // A comparison follows two pointers, and the processor can't predict its outcome. So
 // each string is read once into a word, which holds the seven bytes that follow what
-// its group has in common. A group is dealt into buckets by the highest eight bits in
-// which its words differ, and each bucket is a group in turn. The strings are read
+// its group has in common. A group is dealt into buckets by eight of the highest bits
+// in which its words differ, and each bucket is a group in turn. The strings are read
 // again only where words tie.
 package radix
 
@@ -107,7 +107,7 @@ func (s *sorter) sort(from, to, depth, rounds int) {
 		return
 	}
 	var ends [256]int
-	deal(group, s.spare[from:to], max(bits.Len64(differing)-8, 0), &ends)
+	deal(group, s.spare[from:to], differing, &ends)
 	start := 0
 	for _, end := range &ends {
 		if end-start > 1 {
@@ -117,18 +117,21 @@ func (s *sorter) sort(from, to, depth, rounds int) {
 	}
 }
 
-// deal orders a group by the eight bits from shift up, and notes where each bucket ends.
-func deal(group, spare []item, shift int, ends *[256]int) {
-	shift &= 63
+// deal orders a group by two runs of four bits, each from the highest that differs, and
+// notes where each bucket ends. One run of eight would take in only one decimal digit.
+func deal(group, spare []item, differing uint64, ends *[256]int) {
+	high := max(bits.Len64(differing)-4, 0) & 63
+	low := max(bits.Len64(differing&(1<<high-1))-4, 0) & 63
+	bucketOf := func(it item) byte { return byte(it.word>>high<<4 | it.word>>low&0xf) }
 	for _, it := range group {
-		ends[byte(it.word>>shift)]++
+		ends[bucketOf(it)]++
 	}
 	start := 0
 	for bucket, size := range ends {
 		ends[bucket], start = start, start+size
 	}
 	for _, it := range group {
-		end := &ends[byte(it.word>>shift)]
+		end := &ends[bucketOf(it)]
 		spare[*end] = it
 		*end++
 	}

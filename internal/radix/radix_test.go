@@ -29,6 +29,7 @@ func TestSortsAsComparingDoes(t *testing.T) {
 		"long ties":                      joined(4, "sevenby", "eightbyt", "sevenby\x00"),
 		"a common prefix":                func() string { return "https://example.com/" + tail() },
 		"all equal":                      func() string { return "the same every time" },
+		"digits":                         joined(9, "0", "1", "2", "7", "8", "9"),
 		"short":                          tail,
 	} {
 		for _, n := range []int{0, 1, 23, 24, 100, 3000} {

@@ -66,3 +66,15 @@ func TestEvents(t *testing.T) {
 	}
 	assert.Equal(t, []string{"rpush k", "ltrim k", "lpop k", "del k", "set k", "expire k", "rename_from k", "rename_to k2", "expired k2"}, got)
 }
+
+func TestSubscribersLeaveInAnyOrder(t *testing.T) {
+	db := fresh(t)
+	for _, order := range [][]int{{0, 1, 2}, {2, 1, 0}, {1, 0, 2}} {
+		subs := []*keyspace.Subscription[keyspace.Message]{good(db.Subscribe("c", "c")), good(db.Subscribe("c")), good(db.Subscribe("c", "c"))}
+		for gone, i := range order {
+			assert.Equal(t, len(subs)-gone, good(db.Publish("c", "x")))
+			assert.Len(t, drain(subs[i]), gone+1)
+		}
+		assert.Zero(t, good(db.Publish("c", "x")))
+	}
+}

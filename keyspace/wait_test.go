@@ -82,6 +82,27 @@ func TestWaitersAreServedInOrder(t *testing.T) {
 	})
 }
 
+func TestALateCallTakesNothingFromAWaiter(t *testing.T) {
+	inBubble(t, func(t *testing.T, db *keyspace.DB) {
+		l := db.List("l")
+		for round := range 500 {
+			early := beginPop(background, l)
+			ctx, cancel := context.WithCancel(background)
+			go func() { good(l.PushBack("x")) }()
+			go func() {
+				if round%2 == 0 {
+					_, _, _ = l.PopFrontWait(ctx)
+				} else {
+					_, _, _ = l.MoveWait(ctx, keyspace.Front, db.List("other"), keyspace.Back)
+				}
+			}()
+			assert.Equal(t, "x", early())
+			cancel()
+			synctest.Wait()
+		}
+	})
+}
+
 func TestWaitersSeeOnlyWhatIsCommitted(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *keyspace.DB) {
 		l := db.List("l")

@@ -50,7 +50,8 @@ func (s *Scope) count(access engine.Access, names []string, fn func(*engine.Slot
 	return orZero(n, err)
 }
 
-// Len returns how many keys the database has. Redis: DBSIZE.
+// Len returns how many keys the database has, in O(1) once those that have expired are
+// removed. Redis: DBSIZE.
 func (s *Scope) Len() (int, error) { return s.core().Len() }
 
 // RandomKey returns the name of a key, chosen uniformly. Redis: RANDOMKEY.

@@ -308,6 +308,9 @@ func (s *Scope) SetManyWith(options SetManyOptions, pairs ...Pair) (written bool
 	if err := options.check(); err != nil {
 		return false, err
 	}
+	if len(pairs) == 1 && options.Expiry == (Expiry{}) {
+		return s.Str(pairs[0].Key).SetIf(pairs[0].Value, options.If)
+	}
 	names := make([]string, 0, 16) // on the stack
 	for _, pair := range pairs {
 		names = append(names, pair.Key)

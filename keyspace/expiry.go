@@ -102,11 +102,11 @@ func (c ExpireIf) allows(next Maybe[int64], present Maybe[int64]) bool {
 func maybe[T any](v T, ok bool) Maybe[T] { return Maybe[T]{v, ok} }
 
 // remaining returns the time until a deadline, which saturates after 292 years.
-func remaining(op *engine.Op, at int64, has bool) time.Duration {
+func remaining(now, at int64, has bool) time.Duration {
 	if !has {
 		return NoTTL
 	}
-	return between(op.Now(), at)
+	return between(now, at)
 }
 
 // between is Time.Sub for Unix milliseconds.

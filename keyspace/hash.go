@@ -182,7 +182,11 @@ func (h Hash) SetAll(seq iter.Seq2[string, string]) (added int, err error) {
 }
 
 func setFields(e engine.Hash, fields []Pair, keepTTL bool) (added int, err error) {
-	for _, field := range fields {
+	prepared := 1 // a single field has nothing to overlap with
+	for i, field := range fields {
+		if i == prepared {
+			prepared += e.Prepare(fields[i:])
+		}
 		if err := checkLens(field.Key, field.Value); err != nil {
 			return 0, err
 		}

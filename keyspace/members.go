@@ -69,16 +69,15 @@ func (e Expiry) applyToMember(m engine.Members, when ExpireIf, next Maybe[int64]
 }
 
 // memberDeadlines returns each member's deadline, in the form that as gives it.
-func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op *engine.Op, at int64, has bool) T) (found []Maybe[T], err error) {
-	err = k.inspect(func(slot *engine.Slot) error {
-		m, err := slot.Look().Members(t)
-		if err != nil {
+func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(now, at int64, has bool) T) (found []Maybe[T], err error) {
+	err = k.scope.ReadTimed(k.name, func(v *engine.Value, now int64) error {
+		if err := v.Expect(t); err != nil {
 			return err
 		}
 		found = make([]Maybe[T], len(members))
 		for i, member := range members {
-			if at, has := m.Value().MemberDeadline(member); has || m.Contains(member) {
-				found[i] = maybe(as(slot.Op(), at, has), true)
+			if at, has := v.MemberDeadline(member); has || v.HasMember(member) {
+				found[i] = maybe(as(now, at, has), true)
 			}
 		}
 		return nil
@@ -86,7 +85,7 @@ func memberDeadlines[T any](k *Key, t engine.Type, members []string, as func(op 
 	return found, err
 }
 
-func asInstant(_ *engine.Op, at int64, has bool) time.Time { return instant(at, has) }
+func asInstant(_, at int64, has bool) time.Time { return instant(at, has) }
 
 // ExpireFields changes the deadlines of fields for which the conditions hold. Set
 // clears a field's deadline, and an increment keeps it. Redis: HEXPIRE, HPEXPIRE,

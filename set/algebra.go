@@ -2,6 +2,7 @@ package set
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/kermes/kermes/internal/table"
 )
@@ -26,9 +27,9 @@ func Union[T comparable](sets ...*Set[T]) *Set[T] {
 // O(size of the smallest × number of sets). With no sets the result is empty.
 // Redis: SINTER.
 func Intersection[T comparable](sets ...*Set[T]) *Set[T] {
-	common := new(Set[T])
-	intersect(sets, common.addNew)
-	return common
+	common := make([]T, 0, table.Batch)
+	intersect(sets, func(member T) bool { common = append(doubled(common), member); return true })
+	return ofDistinct(common)
 }
 
 // IntersectionLen returns the size of the [Intersection] without building it. If
@@ -55,9 +56,9 @@ func Difference[T comparable](sets ...*Set[T]) *Set[T] {
 		deletions += int64(other.size())
 	}
 	if lookups <= 2*deletions {
-		rest := new(Set[T])
-		subtract(first, others, rest.addNew)
-		return rest
+		rest := make([]T, 0, table.Batch)
+		subtract(first, others, func(member T) bool { rest = append(doubled(rest), member); return true })
+		return ofDistinct(rest)
 	}
 	rest := first.Clone()
 	for _, other := range others {
@@ -207,11 +208,19 @@ func changes[T comparable](sets []*Set[T]) (total uint32) {
 	return total
 }
 
-// addNew adds a member that s is known to lack. It has the shape of a yield.
-func (s *Set[T]) addNew(member T) bool {
-	s.table().Reserve(fewMembers)
-	s.table().Append(member, table.Member{})
-	return true
+// doubled returns members with room for one more. Past a few hundred, append itself
+// would grow it by only a quarter.
+func doubled[T any](members []T) []T {
+	if len(members) == cap(members) {
+		return slices.Grow(members, len(members))
+	}
+	return members
+}
+
+func ofDistinct[T comparable](members []T) *Set[T] {
+	s := new(Set[T])
+	s.table().Fill(members)
+	return s
 }
 
 // size is Len for a set that may be nil.

@@ -2,6 +2,7 @@ package zset
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/kermes/kermes/internal/hashing"
@@ -50,7 +51,8 @@ func UnionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*S
 	var (
 		entries = make([]ranktree.Entry[M, S], 0, room)
 		merged  = make([]bool, 0, room) // for each of entries
-		seen    index.Index             // of entries
+		merges  int
+		seen    index.Index // of entries
 		hasher  = hashing.New[M]()
 	)
 	seen.Reserve(0, room)
@@ -69,7 +71,7 @@ func UnionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*S
 					if old.Score, err = merge(how.Aggregate, old.Score, e.Score); err != nil {
 						return nil, err
 					}
-					merged[i] = true
+					merged[i], merges = true, merges+1
 					continue members
 				}
 			}
@@ -80,14 +82,14 @@ func UnionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ...T) (*S
 			entries, merged = append(entries, e), append(merged, false)
 		}
 	}
-	setAside(entries, merged)
+	setAside(entries, merged, min(merges, len(entries)))
 	return build(how.Result, entries, true)
 }
 
-// setAside moves the merged entries to the end. The others are then still in the
+// setAside moves the merged entries, at most count, to the end. The others are then still in the
 // order of the sets that they came from, which leaves little to sort.
-func setAside[M Member, S Score](entries []ranktree.Entry[M, S], merged []bool) {
-	rest, aside := entries[:0], make([]ranktree.Entry[M, S], 0, fewEntries)
+func setAside[M Member, S Score](entries []ranktree.Entry[M, S], merged []bool, count int) {
+	rest, aside := entries[:0], slices.Grow(make([]ranktree.Entry[M, S], 0, fewEntries), count)
 	for i, e := range entries {
 		if merged[i] {
 			aside = append(aside, e)
@@ -113,24 +115,30 @@ func IntersectionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ..
 	} else if len(inputs) == 0 {
 		return New[M, S](how.Result), nil
 	}
-	candidates := appendEntries(make([]ranktree.Entry[M, S], 0, fewEntries), inputs[0].Source)
-	entries, scores := candidates[:0], make([]S, len(inputs))
-	for _, e := range candidates {
-		if scores[0] = e.Score; !inAll(inputs[1:], e.Member, scores[1:]) {
-			continue
+	entries := appendEntries(make([]ranktree.Entry[M, S], 0, fewEntries), inputs[0].Source)
+	failures := map[M]error{} // which matter only if the member turns out to be in every set
+	for i := range entries {
+		e := &entries[i]
+		if e.Score, err = term(how.Aggregate, e.Score, inputs[0].weight); err != nil {
+			failures[e.Member] = err
 		}
-		var total S
-		for i, score := range scores {
-			if score, err = term(how.Aggregate, score, inputs[i].weight); err != nil {
-				return nil, err
+		e.Score = zeroIfNaN(e.Score)
+	}
+	for _, in := range inputs[1:] {
+		entries = sift(entries, in.Source, true, func(e ranktree.Entry[M, S], score S) S {
+			if score, err = term(how.Aggregate, score, in.weight); err == nil {
+				e.Score, err = merge(how.Aggregate, e.Score, score)
 			}
-			if i == 0 {
-				total = zeroIfNaN(score)
-			} else if total, err = merge(how.Aggregate, total, score); err != nil {
-				return nil, err
+			if err != nil && failures[e.Member] == nil {
+				failures[e.Member] = err
 			}
+			return e.Score
+		})
+	}
+	for i := 0; i < len(entries) && len(failures) > 0; i++ {
+		if err := failures[entries[i].Member]; err != nil {
+			return nil, err
 		}
-		entries = append(entries, ranktree.Entry[M, S]{Member: e.Member, Score: total})
 	}
 	return build(how.Result, entries, isSet(inputs[0].Source))
 }
@@ -139,18 +147,36 @@ func IntersectionWith[M Member, S Score, T Source[M, S]](how Combine[S], sets ..
 // set. A positive limit stops the count there. Redis: ZINTERCARD.
 func IntersectionLen[M Member, S Score, T Source[M, S]](limit int, sets ...T) (n int) {
 	inputs, _ := weigh(Combine[S]{}, sets, nil) // the defaults are valid
-	if len(inputs) == 0 {
-		return 0
+	if limit <= 0 {
+		limit = math.MaxInt
 	}
-	scores := make([]S, len(inputs))
+	switch {
+	case len(inputs) == 0:
+	case inputs[0].Len() <= fewEntries:
+		n = countCommon(appendEntries(make([]ranktree.Entry[M, S], 0, fewEntries), inputs[0].Source), inputs[1:])
+	default:
+		n = countInBatches(limit, inputs)
+	}
+	return min(n, limit)
+}
+
+func countInBatches[M Member, S Score](limit int, inputs []input[M, S]) (n int) {
+	batch := make([]ranktree.Entry[M, S], 0, ranktree.Batch)
 	for member := range inputs[0].All() {
-		if inAll(inputs[1:], member, scores) {
-			if n++; n == limit {
+		if batch = append(batch, ranktree.Entry[M, S]{Member: member}); len(batch) == cap(batch) {
+			if n, batch = n+countCommon(batch, inputs[1:]), batch[:0]; n >= limit {
 				break
 			}
 		}
 	}
-	return n
+	return n + countCommon(batch, inputs[1:])
+}
+
+func countCommon[M Member, S Score](entries []ranktree.Entry[M, S], inputs []input[M, S]) int {
+	for _, in := range inputs {
+		entries = sift(entries, in.Source, true, nil)
+	}
+	return len(entries)
 }
 
 // Difference returns the members of the first set that are in none of the others,
@@ -161,30 +187,26 @@ func Difference[M Member, S Score, T Source[M, S]](sets ...T) (*Set[M, S], error
 	if len(sets) == 0 || isNil(sets[0]) {
 		return new(Set[M, S]), nil
 	}
+	entries := appendEntries[M, S](make([]ranktree.Entry[M, S], 0, fewEntries), sets[0])
+	if slices.ContainsFunc(entries, func(e ranktree.Entry[M, S]) bool { return ranktree.IsNaN(e.Score) }) {
+		return nil, ErrNaN
+	}
 	// Looking in a small set for each member of the first costs more than
 	// reading it once, which matters when there are many.
-	large, excluded := make([]T, 0, fewSets), map[M]bool{}
+	excluded := map[M]bool{}
 	for _, other := range sets[1:] {
 		switch {
 		case isNil(other):
 		case other.Len() > sets[0].Len()/8:
-			large = append(large, other)
+			entries = sift(entries, other, false, nil)
 		default:
 			for _, e := range appendEntries[M, S](nil, other) {
 				excluded[e.Member] = true
 			}
 		}
 	}
-	candidates := appendEntries[M, S](make([]ranktree.Entry[M, S], 0, fewEntries), sets[0])
-	entries := candidates[:0]
-	for _, e := range candidates {
-		if ranktree.IsNaN(e.Score) {
-			return nil, ErrNaN
-		}
-		holds := func(other T) bool { _, ok := other.Score(e.Member); return ok }
-		if !excluded[e.Member] && !slices.ContainsFunc(large, holds) {
-			entries = append(entries, e)
-		}
+	if len(excluded) > 0 {
+		entries = slices.DeleteFunc(entries, func(e ranktree.Entry[M, S]) bool { return excluded[e.Member] })
 	}
 	return build(Options{}, entries, isSet[M, S](sets[0]))
 }
@@ -223,15 +245,6 @@ func weigh[M Member, S Score, T Source[M, S]](how Combine[S], sets []T, inputs [
 	}
 	slices.SortStableFunc(inputs, func(a, b input[M, S]) int { return cmp.Compare(a.Len(), b.Len()) })
 	return inputs, nil
-}
-
-// inAll reports whether member is in every input, and if so leaves its scores in scores.
-func inAll[M Member, S Score](inputs []input[M, S], member M, scores []S) bool {
-	ok := true
-	for i := 0; ok && i < len(inputs); i++ {
-		scores[i], ok = inputs[i].Score(member)
-	}
-	return ok
 }
 
 // term returns what one score contributes. It is NaN for 0 × inf.

@@ -122,3 +122,15 @@ func TestAlgebraWithPlainAndMissingSets(t *testing.T) {
 		require.Zero(t, got.Len())
 	}
 }
+
+func TestAnOverflowOutsideTheIntersectionIsNoError(t *testing.T) {
+	of := func(scores map[string]int8) *zset.Set[string, int8] {
+		s, _ := zset.Collect(maps.All(scores))
+		return s
+	}
+	a, b := of(map[string]int8{"in": 1, "sum": 60, "product": 100}), of(map[string]int8{"in": 1, "sum": 100, "x": 0})
+	c := of(map[string]int8{"in": 1, "x": 0, "y": 0})
+	common, err := zset.IntersectionWith(zset.Combine[int8]{Weights: []int8{2, 1, 1}}, a, b, c)
+	require.NoError(t, err)
+	require.Equal(t, map[string]int8{"in": 4}, maps.Collect(common.All()))
+}

@@ -73,6 +73,41 @@ func appendEntries[M Member, S Score](entries []ranktree.Entry[M, S], source Sou
 	return entries
 }
 
+// sift keeps the entries whose members source has or, unless shared, lacks. If meet
+// is not nil, it makes a new score of each that is kept and its score in source.
+func sift[M Member, S Score](entries []ranktree.Entry[M, S], source Source[M, S], shared bool, meet func(ranktree.Entry[M, S], S) S) []ranktree.Entry[M, S] {
+	var (
+		members [ranktree.Batch]M
+		scores  [ranktree.Batch]S
+		found   [ranktree.Batch]bool
+	)
+	kept := 0
+	for start := 0; start < len(entries); start += ranktree.Batch {
+		batch := entries[start:min(start+ranktree.Batch, len(entries))]
+		for i := range batch {
+			members[i] = batch[i].Member
+		}
+		if s, ok := source.(*Set[M, S]); ok {
+			s.tree().ScoreMany(members[:len(batch)], &scores, &found)
+		} else {
+			for i := range batch {
+				scores[i], found[i] = source.Score(members[i])
+			}
+		}
+		for i := range batch {
+			if found[i] != shared {
+				continue
+			}
+			if meet != nil {
+				batch[i].Score = meet(batch[i], scores[i])
+			}
+			entries[kept] = batch[i]
+			kept++
+		}
+	}
+	return entries[:kept]
+}
+
 func isNil[T any](source T) bool {
 	v := reflect.ValueOf(source)
 	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()

@@ -1,5 +1,7 @@
 package index
 
+import "github.com/kermes/kermes/internal/inline"
+
 const groupSlots = 7
 
 // Masks over a control word. Byte j is slot j's tag, or zero if it is empty.
@@ -49,15 +51,17 @@ func (s *segment) distance(from, to int) int {
 }
 
 func (s *segment) insert(tag uint64, e slot) {
-	s.count++
-	for i := s.home(e.top); ; i = s.after(i) {
-		g := &s.groups[i]
-		if free := ^g.control & highBits; free != 0 {
-			g.fill(first(free), tag, e)
-			return
+	inline.Do(func() {
+		s.count++
+		for i := s.home(e.top); ; i = s.after(i) {
+			g := &s.groups[i]
+			if free := ^g.control & highBits; free != 0 {
+				g.fill(first(free), tag, e)
+				return
+			}
+			g.control |= flagOf(e.top)
 		}
-		g.control |= flagOf(e.top)
-	}
+	})
 }
 
 // remove empties slot j of group i, and moves up the entries that went past it.

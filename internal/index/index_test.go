@@ -89,10 +89,11 @@ func TestModel(t *testing.T) {
 		peak     int
 		doubling bool
 	}{
-		"uniform":       {^uint64(0), 30000, false},
-		"doubling":      {^uint64(0), 30000, true},
-		"common prefix": {1<<58 - 1, 6000, false},
-		"four hashes":   {3 << 32, 1800, false},
+		"uniform":                       {^uint64(0), 30000, false},
+		"doubling":                      {^uint64(0), 30000, true},
+		"common prefix":                 {1<<58 - 1, 6000, false},
+		"doubling with a common prefix": {1<<58 - 1, 6000, true},
+		"four hashes":                   {3 << 32, 1800, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))

@@ -79,11 +79,28 @@ func (x *Index) split(mark cow.Mark, top uint32, old segment) {
 	}
 	bit := uint32(1) << (31 - old.depth)
 	upper := old.countWith(bit)
-	halves := [2]segment{x.newSegment(old.depth+1, int(old.count)-upper), x.newSegment(old.depth+1, upper)}
-	old.moveTo(&halves, bit)
+	lower := int(old.count) - upper
+	var halves [2]segment
+	if even := min(lower, upper) > maxGroups/2*newLoad; even && x.Doubling && len(old.groups) == maxGroups && old.mark == mark {
+		halves = old.splitInPlace(bit)
+	} else {
+		halves = [2]segment{x.newSegment(old.depth+1, lower), x.newSegment(old.depth+1, upper)}
+		old.moveTo(&halves, bit)
+	}
 	x.groups += len(halves[0].groups) + len(halves[1].groups) - len(old.groups)
 	x.install(mark, top&^bit, halves[0])
 	x.install(mark, top|bit, halves[1])
+}
+
+// splitInPlace returns halves of the size of s, one of them in its memory. Growth
+// then allocates half as much.
+func (s *segment) splitInPlace(bit uint32) [2]segment {
+	old := [maxGroups]group(s.groups)
+	halves := [2]segment{{groups: s.groups, depth: s.depth + 1}, {groups: make([]group, maxGroups), depth: s.depth + 1}}
+	clear(halves[0].groups)
+	clear(halves[1].groups) // see Reserve
+	(&segment{groups: old[:]}).moveTo(&halves, bit)
+	return halves
 }
 
 // countWith returns how many entries have bit set in their hash.

@@ -37,3 +37,14 @@ func TestDistinctClampsTheCount(t *testing.T) {
 	require.ElementsMatch(t, []int{0, 1, 2}, pick.Distinct(math.MaxInt, 3, nil))
 	require.Len(t, pick.Distinct(2, math.MaxInt, nil), 2)
 }
+
+func TestDistinctIsTheStartOfOneShuffle(t *testing.T) {
+	for _, n := range []int{17, 40, 300} {
+		for seed := range uint64(20) {
+			all := pick.Distinct(n, n, rand.New(rand.NewPCG(seed, 0)))
+			for count := 1; count <= 17; count++ {
+				require.Equal(t, all[:count], pick.Distinct(count, n, rand.New(rand.NewPCG(seed, 0))))
+			}
+		}
+	}
+}

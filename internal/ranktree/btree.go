@@ -144,8 +144,13 @@ func (b *btree[M, S]) descend(k key[M, S]) nodeID {
 		return b.last // as for timestamps
 	}
 	for in := b.inner(b.root); ; {
-		child := in.children[in.search(k)&innerCap]
+		at := in.search(k) & innerCap
+		child := in.children[at]
 		if in.height == 1 {
+			if in.scores[at] == k.score && k.tie == afterMember && b.len > cachedLen {
+				b.touch(child) // the leaf starts with ties, so its members will be compared
+				warm(b.leaf(child).members[:])
+			}
 			return child
 		}
 		in = b.inner(child)

@@ -60,8 +60,8 @@ func (in *inner[M, S]) search(k key[M, S]) (child int) {
 	if k.tie == afterTies {
 		return end - 1
 	}
-	warm(in.members[child:end], end-child)
-	return partition(child+1, end, func(i int) int { return atMost(&in.members[i&innerCap], k.member) }) - 1
+	warm(in.members[child:end])
+	return searchTies(in.members[:], &slotsInOrder, child+1, end, k.member) - 1
 }
 
 // unpack appends the node's branches to branches.

@@ -90,8 +90,7 @@ func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	if k.tie == afterTies {
 		return end
 	}
-	warm(l.members[:], end-pos)
-	return partition(pos, end, func(i int) int { return atMost(&l.members[o[i]], k.member) })
+	return searchTies(l.members[:], o, pos, end, k.member)
 }
 
 // insert puts an entry at pos in a leaf that has room, and returns its slot.

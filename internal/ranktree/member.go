@@ -17,13 +17,13 @@ func equal[M Member](a *M, b M) bool {
 	return inline.Call(func() bool {
 		if unsafe.Sizeof(b) == 16 { // only a string is so large
 			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
-			if n := len(y); len(x) != n {
+			switch n := len(y); {
+			case len(x) != n:
 				return false
-			} else if n >= 8 { // longer strings mostly differ toward the end
-				at := max(n-16, 0)
-				if same := (word(x, at)^word(y, at))|(word(x, n-8)^word(y, n-8)) == 0; !same || n <= 16 {
-					return same
-				}
+			case uint(n-8) <= 8:
+				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
+			case n > 16 && (word(x, n-16)^word(y, n-16))|(word(x, n-8)^word(y, n-8)) != 0:
+				return false // long names mostly differ toward the end
 			}
 		}
 		return *a == b
@@ -60,13 +60,35 @@ func word(s string, at int) uint64 {
 
 // warm loads a node's members all at once, ahead of a search among many ties
 // that would otherwise wait for them in each of its rounds.
-func warm[M Member](members []M, ties int) {
+func warm[M Member](members []M) {
 	var none M
 	sum := 0
-	for i := 0; ties > 8 && i < len(members); i += 4 { // strings are four to a cache line
+	for i := 0; i < len(members); i += 4 { // strings are four to a cache line
 		sum += bit(members[i] == none)
 	}
 	runtime.KeepAlive(sum)
+}
+
+// searchTies returns the first position in [lo, hi) of order whose member is above
+// the one given, or hi. It is a binary search that waits for memory only twice: it
+// loads the seven strings that its next three steps may compare, all at once.
+func searchTies[M Member](members []M, order *[slotMask]uint8, lo, hi int, member M) int {
+	touched := byte(0)
+	for step := 8; step > 0; step /= 8 {
+		for i := lo + step - 1; i < hi && unsafe.Sizeof(member) == 16; i += step {
+			if s := *(*string)(unsafe.Pointer(&members[order[i]])); s != "" {
+				touched += s[0] + s[len(s)-1]
+			}
+		}
+		for jump := 4 * step; jump >= step; jump /= 2 {
+			if i := lo + jump - 1; i < hi {
+				lo += jump * atMost(&members[order[i]], member)
+			}
+		}
+		hi = min(hi, lo+step-1)
+	}
+	runtime.KeepAlive(touched)
+	return lo
 }
 
 // partition returns the first position in [lo, hi) for which before is 0, or hi.

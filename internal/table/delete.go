@@ -15,9 +15,6 @@ func maxOrdered[V any]() int {
 	return minLarge - 1
 }
 
-// cached is about how many entries fit, with their keys, in a core's own cache.
-const cached = 1 << 12
-
 // Delete removes key as DeleteAt does, and returns its entry and where that was.
 func (t *Table[K, V]) Delete(key K) (deleted Entry[K, V], pos int, ok bool) {
 	hash := t.hasher.Hash(key)

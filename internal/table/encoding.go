@@ -56,6 +56,24 @@ func (t *Table[K, V]) Decode(r *codec.Reader, keys codec.Element[K], values code
 	}
 }
 
+// Fill gives a new table keys that all differ, with zero values. It is quicker than
+// appending them, because the index is made once.
+func (t *Table[K, V]) Fill(keys []K) {
+	t.seed()
+	if len(keys) <= maxSmall {
+		t.Reserve(len(keys))
+		for _, key := range keys {
+			t.push(t.hasher.Hash(key), key)
+		}
+		return
+	}
+	t.large = newLarge[K, V]()
+	for _, key := range keys {
+		t.large.push(hashing.Unequal).Key = key
+	}
+	t.fileAll()
+}
+
 // fileAll builds the index of a large table that has none, and reports whether
 // its keys are distinct.
 func (t *Table[K, V]) fileAll() bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/kermes/kermes/internal/cow"
 	"github.com/kermes/kermes/internal/hashing"
 	"github.com/kermes/kermes/internal/index"
+	"github.com/kermes/kermes/internal/inline"
 )
 
 // maxLen keeps positions, with a chunk to spare, within an index's 32 bits.
@@ -100,21 +101,27 @@ func (l *large[K, V]) capacity() int { return len(l.chunks) * l.chunkLen() }
 // push adds a zero entry at the end, for a key with hash. The index leaves out
 // keys that no search could find.
 func (l *large[K, V]) push(hash uint64) *Entry[K, V] {
-	pos, mark := l.len, l.owner.Mark()
-	if pos == l.capacity() {
-		if uint64(pos) > maxLen {
-			panic("hash or set: too many elements") // going on would lose some
+	return inline.Call(func() *Entry[K, V] {
+		pos, mark := l.len, l.owner.Mark()
+		if pos == l.capacity() {
+			l.addChunk()
+		} else if i := l.chunkOf(pos); l.marks[i] != mark {
+			l.unshare(i)
 		}
-		l.unshareChunks()
-		l.chunks, l.marks = append(l.chunks, &make([]Entry[K, V], l.chunkLen())[0]), append(l.marks, mark)
-	} else if i := l.chunkOf(pos); l.marks[i] != mark {
-		l.unshare(i)
+		l.len++
+		if hash != hashing.Unequal {
+			l.index.Insert(mark, hash, uint32(pos))
+		}
+		return l.at(pos)
+	})
+}
+
+func (l *large[K, V]) addChunk() {
+	if uint64(l.len) > maxLen {
+		panic("hash or set: too many elements") // going on would lose some
 	}
-	l.len++
-	if hash != hashing.Unequal {
-		l.index.Insert(mark, hash, uint32(pos))
-	}
-	return l.at(pos)
+	l.unshareChunks()
+	l.chunks, l.marks = append(l.chunks, &make([]Entry[K, V], l.chunkLen())[0]), append(l.marks, l.mark)
 }
 
 // drop removes the last entry. An empty chunk stays until half of the one

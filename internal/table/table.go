@@ -20,7 +20,6 @@
 package table
 
 import (
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -170,45 +169,6 @@ func (t *Table[K, V]) Guess(hash uint64) (entry *Entry[K, V], pos int) {
 		}
 		return &t.small[pos], pos
 	})
-}
-
-// Batch is the most keys that LookupMany takes.
-const Batch = 16
-
-// LookupMany returns the entry of each key, as Lookup would. It takes them all
-// through one step of the search at a time, so that their cache misses overlap.
-func (t *Table[K, V]) LookupMany(keys []K, entries *[Batch]*Entry[K, V]) {
-	var hashes [Batch]uint64
-	for i := range keys {
-		hashes[i] = t.hasher.Hash(keys[i])
-	}
-	if l := t.large; l != nil && l.len > cached {
-		l.index.Prefetch(hashes[:len(keys)])
-		touched := byte(0)
-		for _, hash := range hashes[:len(keys)] {
-			if entry, _ := t.Guess(hash); entry != nil {
-				touched += t.hasher.Touch(&entry.Key)
-			}
-		}
-		runtime.KeepAlive(touched)
-	}
-	for i := range keys {
-		entries[i], _ = t.LookupHashed(hashes[i], keys[i])
-	}
-}
-
-// LookupEach is LookupMany for any number of keys, and calls found for those that are there.
-func (t *Table[K, V]) LookupEach(keys []K, found func(i int, entry *Entry[K, V])) {
-	var entries [Batch]*Entry[K, V]
-	for start := 0; start < len(keys); start += Batch {
-		batch := keys[start:min(start+Batch, len(keys))]
-		t.LookupMany(batch, &entries)
-		for i, entry := range entries[:len(batch)] {
-			if entry != nil {
-				found(start+i, entry)
-			}
-		}
-	}
 }
 
 // Put returns the position of key. If key is new, it goes to the end with the

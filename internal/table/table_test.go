@@ -221,3 +221,22 @@ func FuzzDecode(f *testing.F) {
 		require.Equal(t, encode(&tab), encode(&again))
 	})
 }
+
+func TestFillAndLookupEach(t *testing.T) {
+	for _, n := range []int{0, 8, 9, 1024, 1025, 5000} {
+		var keys, asked []string
+		for i := range n {
+			keys = append(keys, strconv.Itoa(i))
+			asked = append(asked, strconv.Itoa(i), "")
+		}
+		var tab table.Table[string, int]
+		tab.Fill(keys)
+		require.NoError(t, tab.Check())
+		var found []string
+		tab.LookupEach(asked, func(i int, entry *table.Entry[string, int]) {
+			require.Same(t, tab.At(i/2), entry)
+			found = append(found, asked[i])
+		})
+		require.Equal(t, keys, found)
+	}
+}

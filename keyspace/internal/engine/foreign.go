@@ -35,7 +35,7 @@ func (v *Value) SetDeadline(at int64) { v.deadline = min(max(at, 0), never-1) }
 
 // SetMemberDeadline is SetDeadline for a member that the value has.
 func (v *Value) SetMemberDeadline(member string, at int64) {
-	if stored, ok := v.object.data.(collection).find(member); ok {
+	if stored, ok := v.findMember(member); ok {
 		setDeadline(v.object, stored, min(max(at, 0), never-1))
 	}
 }

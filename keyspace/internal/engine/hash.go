@@ -85,6 +85,20 @@ func (h Hash) Put(field, value string) (added bool) {
 	return added
 }
 
+// Prepare makes Put quicker for some of the first pairs, and returns how many.
+func (h Hash) Prepare(pairs []hash.Entry[string, string]) (n int) {
+	fields := (*hashData)(h.Data()).table()
+	if len(pairs) == 1 || !fields.IsCold() {
+		return len(pairs)
+	}
+	var names [table.Batch]string
+	for ; n < min(len(names), len(pairs)); n++ {
+		names[n] = pairs[n].Key
+	}
+	fields.Warm(names[:n], new([table.Batch]uint64))
+	return n
+}
+
 // Rewrite is Put for a value that fn makes anew from the old one, unless it fails.
 func (h Hash) Rewrite(field string, fn func(old string, ok bool) (string, error)) error {
 	entry, pos := (*hashData)(h.Data()).table().Lookup(field)

@@ -108,7 +108,7 @@ func (m Members) ExpireMemberAt(member string, at int64) (found, kept bool) {
 }
 
 func (m Members) setMemberDeadline(member string, at int64) (found bool) {
-	stored, found := m.find(member)
+	stored, found := m.Value().findMember(member)
 	if !found {
 		return false
 	}

@@ -23,26 +23,32 @@ type memberEvents struct {
 type Members struct{ *Slot }
 
 // Members returns the editor for a key of the given type.
-func (s *Slot) Members(want Type) (Members, error) {
-	if got := s.Value().Type(); got != want && got != TypeNone {
-		return Members{s}, ErrWrongType
+func (s *Slot) Members(want Type) (Members, error) { return Members{s}, s.Value().Expect(want) }
+
+// Expect fails unless the key is missing or of the given type.
+func (v *Value) Expect(want Type) error {
+	if got := v.Type(); got != want && got != TypeNone {
+		return ErrWrongType
 	}
-	return Members{s}, nil
+	return nil
 }
 
 func (m Members) collection() collection { return m.Value().object.data.(collection) }
 
-func (m Members) find(member string) (stored string, ok bool) {
-	if !m.Exists() {
-		return "", false
-	}
-	return m.collection().find(member)
+// Contains reports whether the member is there.
+func (m Members) Contains(member string) bool { return m.Value().HasMember(member) }
+
+// HasMember reports whether a hash, set or sorted set has the member.
+func (v *Value) HasMember(member string) bool {
+	_, ok := v.findMember(member)
+	return ok
 }
 
-// Contains reports whether the member is there.
-func (m Members) Contains(member string) bool {
-	_, ok := m.find(member)
-	return ok
+func (v *Value) findMember(member string) (stored string, ok bool) {
+	if v == nil {
+		return "", false
+	}
+	return v.object.data.(collection).find(member)
 }
 
 // Remove deletes a member, with its deadline, and reports whether it was there.

@@ -140,6 +140,21 @@ func (s *Scope) Read(name string, fn func(*Value) error) error {
 	return fn(v)
 }
 
+// ReadTimed is Read, and also tells fn the time if the key or a member has a deadline.
+func (s *Scope) ReadTimed(name string, fn func(v *Value, now int64) error) error {
+	if s.Bound() && s.tx == 0 {
+		i, hash := address(name)
+		sh := &s.engine.shards[i]
+		sh.mu.Lock()
+		if _, v, now, ok := s.glance(sh, s.engine.pastGate(sh, s.db), name, hash, true); ok {
+			defer sh.mu.Unlock()
+			return fn(v, now)
+		}
+		sh.mu.Unlock()
+	}
+	return s.runOnKey(Reading, false, name, func(slot *Slot) error { return fn(slot.Look().Value(), slot.op.Now()) })
+}
+
 // readNested is Read in a transaction, which needs no lock.
 func (s *Scope) readNested(name string, fn func(*Value) error) error {
 	if s.Bound() && s.engine.activeTx.Load() == s.tx {

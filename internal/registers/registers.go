@@ -76,9 +76,8 @@ func (b *Bank) Observe(element []byte) (changed bool) {
 	// This is Call2 only so that the Call in hash inlines too.
 	changed, _ = inline.Call2(func() (bool, struct{}) {
 		h := hash(element)
-		// Once few registers are empty, most elements end here, with too few zeros to
-		// raise theirs. Until then this branch would often be mispredicted.
-		if b.tally.Filled > Count-16 && b.dense != nil && h>>indexBits&(1<<(b.dense[h%Count]%64)-1) != 0 {
+		// Most elements end here, with too few zeros to raise their register.
+		if b.dense != nil && h>>indexBits&(1<<(b.dense[h%Count]%64)-1) != 0 {
 			return false, struct{}{}
 		}
 		return b.observe(h), struct{}{}
@@ -92,12 +91,13 @@ func (b *Bank) observe(hash uint64) (changed bool) {
 		at, old := b.find(index)
 		return b.change(at, index, old, max(old, value)).Changed()
 	}
-	// The same, with no call and no branch.
+	// The same, without the calls.
 	old := b.dense[index%Count]
-	value = byte(max(uint32(old), uint32(value)))
-	b.dense[index%Count] = value
-	b.tally.Replace(old, value)
-	return old != value
+	if old < value {
+		b.dense[index%Count] = value
+		b.tally.Replace(old, value)
+	}
+	return old < value
 }
 
 // find returns the value of a register, and while sparse its place.

@@ -81,7 +81,7 @@ func (g Group) Create(start Start) error { return g.CreateWith(start, GroupOptio
 
 // CreateWith is Create with options. Redis: XGROUP CREATE.
 func (g Group) CreateWith(start Start, options GroupOptions) error {
-	return positionGroup(&g, start, options, "xgroup-create", stream.Group[string].CreateWith)
+	return positionGroup(&g, start, &options, "xgroup-create", stream.Group[string].CreateWith)
 }
 
 // SetID makes the group go on from start. Pending entries stay. Redis: XGROUP SETID.
@@ -90,10 +90,10 @@ func (g Group) SetID(start Start) error { return g.SetIDWith(start, GroupOptions
 // SetIDWith is SetID with options. Redis: XGROUP SETID.
 func (g Group) SetIDWith(start Start, options GroupOptions) error {
 	options.IfPresent = true
-	return positionGroup(&g, start, options, "xgroup-setid", stream.Group[string].SetIDWith)
+	return positionGroup(&g, start, &options, "xgroup-setid", stream.Group[string].SetIDWith)
 }
 
-func positionGroup(g *Group, start Start, options GroupOptions, event string, set func(stream.Group[string], stream.ID, int64) error) error {
+func positionGroup(g *Group, start Start, options *GroupOptions, event string, set func(stream.Group[string], stream.ID, int64) error) error {
 	if err := checkLens(g.name); err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func (g Group[T]) ClaimWith(consumer string, options ClaimOptions, ids ...ID) ([
 	}
 	if position := v.group.Position(); position.LastID.Less(options.LastID.raw()) {
 		position.LastID = options.LastID.raw()
-		v.log.PutGroup(g.name, position)
+		v.log.MoveGroup(v.group, position)
 	}
 	delivered := options.Delivered.UnixMilli()
 	if delivered < 0 || delivered > v.now {

@@ -79,7 +79,11 @@ func (g Group[T]) CreateWith(after ID, entriesRead int64) error {
 	if g.Exists() {
 		return fmt.Errorf("%w: %q", ErrGroupExists, g.name)
 	}
-	return g.put(after, entriesRead)
+	at, err := g.position(after, entriesRead)
+	if err == nil {
+		g.stream.log().PutGroup(g.name, at)
+	}
+	return err
 }
 
 // SetID makes the group go on from above after. Pending entries stay.
@@ -88,22 +92,25 @@ func (g Group[T]) SetID(after ID) error { return g.SetIDWith(after, streamlog.Un
 
 // SetIDWith is [Group.SetID] with entriesRead as in [Group.CreateWith].
 func (g Group[T]) SetIDWith(after ID, entriesRead int64) error {
-	if !g.Exists() {
-		return g.missing()
+	l, group, err := g.edit()
+	if err != nil {
+		return err
 	}
-	return g.put(after, entriesRead)
+	at, err := g.position(after, entriesRead)
+	if err == nil {
+		l.MoveGroup(group, at)
+	}
+	return err
 }
 
-func (g Group[T]) put(after ID, entriesRead int64) error {
+func (g Group[T]) position(after ID, entriesRead int64) (at streamlog.Position, err error) {
 	if entriesRead < streamlog.Unknown {
-		return fmt.Errorf("%w: the count of entries read is below -1", ErrInvalidOption)
+		return at, fmt.Errorf("%w: the count of entries read is below -1", ErrInvalidOption)
 	}
-	l := g.stream.log()
-	if added := l.Meta().Added; added >= 0 {
+	if added := g.stream.log().Meta().Added; added >= 0 {
 		entriesRead = min(entriesRead, added)
 	}
-	l.PutGroup(g.name, streamlog.Position{LastID: after.raw(), Read: entriesRead})
-	return nil
+	return streamlog.Position{LastID: after.raw(), Read: entriesRead}, nil
 }
 
 // Drop removes the group with its consumers and pending entries, and reports

@@ -142,9 +142,7 @@ func (g Group[T]) ReadWith(consumer string, options ReadOptions) ([]Delivery[T],
 			out = append(out, Delivery[T]{ID: ID(id), Value: run[i].Value})
 		}
 	}
-	if position != v.group.Position() {
-		v.log.PutGroup(g.name, position)
-	}
+	v.log.MoveGroup(v.group, position)
 	return out, nil
 }
 

@@ -25,8 +25,8 @@ const (
 	opRestoreGroup   op = 18
 )
 
-// change is a call of a primitive, as data. The methods below say what each
-// field holds, and apply reads them back.
+// change is a call of a primitive, as data. The methods below fill in a blank
+// one where it lies, since to copy it would cost more, and apply reads it back.
 type change struct {
 	op          op
 	group, name string
@@ -35,32 +35,43 @@ type change struct {
 	turn        uint64 // to restore, or 0 for the next
 }
 
-func (m Meta) change() change {
-	return change{op: opSetMeta, id: m.LastID, n: [3]int64{m.Added, int64(m.MaxDeleted.Ms), int64(m.MaxDeleted.Seq)}}
+func (c *change) setMeta(m Meta) {
+	c.op, c.id = opSetMeta, m.LastID
+	c.n[0], c.n[1], c.n[2] = m.Added, int64(m.MaxDeleted.Ms), int64(m.MaxDeleted.Seq)
 }
 
 func (c *change) meta() Meta { return Meta{c.id, ID{uint64(c.n[1]), uint64(c.n[2])}, c.n[0]} }
 
-func (p Position) change(group string) change {
-	return change{op: opPutGroup, group: group, id: p.LastID, n: [3]int64{p.Read}}
+func (c *change) putGroup(group string, p Position) {
+	c.op, c.group, c.id, c.n[0] = opPutGroup, group, p.LastID, p.Read
 }
 
-func (a Activity) change(group, who string) change {
-	return change{op: opPutConsumer, group: group, name: who, n: [3]int64{a.Seen, a.Active}}
+func (c *change) deleteGroup(group string) { c.op, c.group = opDeleteGroup, group }
+
+func (c *change) putConsumer(group, who string, a Activity) {
+	c.op, c.group, c.name, c.n[0], c.n[1] = opPutConsumer, group, who, a.Seen, a.Active
 }
 
-func (d delivery) change(group string, id ID) change {
-	return change{op: opPutPending, group: group, name: d.Consumer, id: id, n: [3]int64{d.Time, d.Count}, turn: d.turn}
+func (c *change) deleteConsumer(group, who string) {
+	c.op, c.group, c.name = opDeleteConsumer, group, who
 }
 
-func (i Idempotency) change() change {
+func (c *change) putPending(group string, id ID, p Pending, turn uint64) {
+	c.op, c.group, c.name, c.id, c.n[0], c.n[1], c.turn = opPutPending, group, p.Consumer, id, p.Time, p.Count, turn
+}
+
+func (c *change) deletePending(group string, id ID) { c.op, c.group, c.id = opDeletePending, group, id }
+
+func (c *change) setIdempotency(i Idempotency) {
 	// The settings share a number: Keys is below 1<<14.
-	return change{op: opSetIdempotency, n: [3]int64{i.Seconds<<14 | i.Keys, i.Added, i.Duplicates}}
+	c.op, c.n[0], c.n[1], c.n[2] = opSetIdempotency, i.Seconds<<14|i.Keys, i.Added, i.Duplicates
 }
 
-func (r *record) change() change {
-	return change{op: opPutRecord, group: r.Producer, name: r.Key, id: r.ID, n: [3]int64{r.Deadline}, turn: r.turn}
+func (c *change) putRecord(r *record) {
+	c.op, c.group, c.name, c.id, c.n[0], c.turn = opPutRecord, r.Producer, r.Key, r.ID, r.Deadline, r.turn
 }
+
+func (c *change) deleteRecord(r *record) { c.op, c.group, c.name = opDeleteRecord, r.Producer, r.Key }
 
 // apply makes a change of a stored kind, and reports whether it was allowed.
 func (l *Log[T]) apply(c *change, value T) bool {

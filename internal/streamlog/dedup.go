@@ -84,7 +84,9 @@ func (l *Log[T]) SetIdempotency(to Idempotency) bool {
 	}
 	if old := l.Idempotency(); to != old {
 		if l.journal != nil {
-			l.journal.note(to.change(), old.change())
+			s := l.journal.note(IdempotencyChanged)
+			s.redo.setIdempotency(to)
+			s.undo.setIdempotency(old)
 		}
 		l.editDedup().Idempotency = to
 	}
@@ -187,7 +189,9 @@ func (l *Log[T]) putRecord(r *record) bool {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(r.change(), change{op: opDeleteRecord, group: r.Producer, name: r.Key})
+		s := l.journal.note(IdempotencyChanged)
+		s.redo.putRecord(r)
+		s.undo.deleteRecord(r)
 	}
 	p, h := l.editProducer(r.Producer), l.heap()
 	if r.turn == 0 {
@@ -208,7 +212,9 @@ func (l *Log[T]) DeleteRecord(who, key string) bool {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(change{op: opDeleteRecord, group: who, name: key}, r.change())
+		s := l.journal.note(IdempotencyChanged)
+		s.redo.deleteRecord(r)
+		s.undo.putRecord(r)
 	}
 	p, h := l.editProducer(who), l.heap()
 	p.byKey.delete(h, name(key))

@@ -69,19 +69,29 @@ func (l *Log[T]) Groups(yield func(*Group) bool) {
 // PutGroup creates a group or moves it, and returns it as EditGroup does.
 func (l *Log[T]) PutGroup(group string, to Position) *Group {
 	g := l.EditGroup(group)
-	switch {
-	case g == nil:
-		group = strings.Clone(group) // it may be a small part of a large buffer
-		g = &Group{mark: l.owner.Mark(), name: group}
-		l.attach(g)
-		if l.journal != nil {
-			l.journal.note(to.change(group), change{op: opDeleteGroup, group: group}).kind = GroupCreated
-		}
-	case l.journal != nil && to != g.position:
-		l.journal.note(to.change(group), g.position.change(group))
+	if g != nil {
+		l.MoveGroup(g, to)
+		return g
+	}
+	// The name may be a small part of a large buffer.
+	g = &Group{mark: l.owner.Mark(), name: strings.Clone(group), position: to}
+	l.attach(g)
+	if l.journal != nil {
+		s := l.journal.note(GroupCreated)
+		s.redo.putGroup(g.name, to)
+		s.undo.deleteGroup(g.name)
+	}
+	return g
+}
+
+// MoveGroup is PutGroup for a group that exists.
+func (l *Log[T]) MoveGroup(g *Group, to Position) {
+	if l.journal != nil && to != g.position {
+		s := l.journal.note(GroupMoved)
+		s.redo.putGroup(g.name, to)
+		s.undo.putGroup(g.name, g.position)
 	}
 	g.position = to
-	return g
 }
 
 func (l *Log[T]) attach(g *Group) {
@@ -96,7 +106,9 @@ func (l *Log[T]) DeleteGroup(group string) bool {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(change{op: opDeleteGroup, group: group}, change{op: opRestoreGroup}).group = g
+		s := l.journal.note(GroupDeleted)
+		s.redo.deleteGroup(group)
+		s.undo.op, s.group = opRestoreGroup, g
 	}
 	l.groups.delete(l.heap(), name(group))
 	l.bytes -= g.size()
@@ -170,10 +182,14 @@ func (l *Log[T]) PutConsumer(g *Group, who string, a Activity) {
 		g.consumers.put(h, name(who), c)
 		l.bytes += c.size()
 		if l.journal != nil {
-			l.journal.note(a.change(g.name, who), change{op: opDeleteConsumer, group: g.name, name: who}).kind = ConsumerCreated
+			s := l.journal.note(ConsumerCreated)
+			s.redo.putConsumer(g.name, who, a)
+			s.undo.deleteConsumer(g.name, who)
 		}
 	case l.journal != nil && a != c.Activity:
-		l.journal.note(a.change(g.name, who), c.change(g.name, who))
+		s := l.journal.note(ConsumerSeen)
+		s.redo.putConsumer(g.name, who, a)
+		s.undo.putConsumer(g.name, who, c.Activity)
 	}
 	c.Activity = a
 }
@@ -186,7 +202,9 @@ func (l *Log[T]) DeleteConsumer(g *Group, who string) bool {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(change{op: opDeleteConsumer, group: g.name, name: who}, c.change(g.name, who))
+		s := l.journal.note(ConsumerDeleted)
+		s.redo.deleteConsumer(g.name, who)
+		s.undo.putConsumer(g.name, who, c.Activity)
 	}
 	g.consumers.delete(l.heap(), name(who))
 	l.bytes -= c.size()

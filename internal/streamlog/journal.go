@@ -21,16 +21,6 @@ const (
 	IdempotencyChanged // its settings, counters or records
 )
 
-var kindOf = [...]Kinds{
-	opAppend: EntryAdded, opAppendOpening: EntryAdded,
-	opRemove: EntryRemoved, opRemoveFirst: EntryRemoved,
-	opSetMeta:  MetaSet,
-	opPutGroup: GroupMoved, opDeleteGroup: GroupDeleted,
-	opPutConsumer: ConsumerSeen, opDeleteConsumer: ConsumerDeleted,
-	opPutPending: PendingPut, opDeletePending: PendingDeleted,
-	opSetIdempotency: IdempotencyChanged, opPutRecord: IdempotencyChanged, opDeleteRecord: IdempotencyChanged,
-}
-
 // Journal collects the changes to the logs that it is attached to. The zero
 // value is ready, and Reset makes one fit for reuse without allocating.
 type Journal[T any] struct {
@@ -72,19 +62,15 @@ func (j *Journal[T]) Reset() {
 	j.steps, j.arena = j.steps[:0], j.arena[:0]
 }
 
-func (j *Journal[T]) note(redo, undo change) *Step[T] {
-	s := j.blank()
-	s.kind, s.redo, s.undo = kindOf[redo.op], redo, undo
-	return s
-}
-
-// blank adds a step. Those past the length are zero, since Reset cleared them.
-func (j *Journal[T]) blank() *Step[T] {
+// note adds a step for the caller to fill in. Those past the length are zero, since
+// Reset cleared them.
+func (j *Journal[T]) note(kind Kinds) *Step[T] {
 	n := len(j.steps)
 	if n == cap(j.steps) {
 		j.steps = slices.Grow(j.steps, n+1) // steps are large, and append would copy them too often
 	}
 	j.steps = j.steps[:n+1]
+	j.steps[n].kind = kind
 	return &j.steps[n]
 }
 
@@ -93,14 +79,13 @@ func (j *Journal[T]) keep(entries ...Entry[T]) []Entry[T] {
 	return j.arena[len(j.arena)-len(entries):]
 }
 
-// noteAppend fills its step in where it lies, since every addition comes here.
 func (l *Log[T]) noteAppend(e Entry[T], opens bool) {
 	j := l.journal
 	j.arena = append(j.arena, e)
-	s := j.blank()
-	s.kind, s.entries = EntryAdded, j.arena[len(j.arena)-1:]
+	s := j.note(EntryAdded)
+	s.entries = j.arena[len(j.arena)-1:]
 	s.redo.op, s.redo.id = opAppendOpening, e.ID
-	s.undo = l.meta.change()
+	s.undo.setMeta(l.meta)
 	s.undo.op = opUnappend
 	if !opens {
 		s.redo.op, s.past = opAppend, l.tail.history
@@ -108,7 +93,8 @@ func (l *Log[T]) noteAppend(e Entry[T], opens bool) {
 }
 
 func (l *Log[T]) noteRemove(b *block[T], i, count int) {
-	s := l.journal.note(change{op: opRemove, id: b.entries[i].ID, n: [3]int64{int64(count)}}, change{op: opRestoreEntries})
+	s := l.journal.note(EntryRemoved)
+	s.redo.op, s.redo.id, s.redo.n[0], s.undo.op = opRemove, b.entries[i].ID, int64(count), opRestoreEntries
 	if i == 0 && b == l.head() {
 		s.redo.op = opRemoveFirst
 	}

@@ -74,7 +74,9 @@ func (l *Log[T]) SetMeta(m Meta) bool {
 		return false
 	}
 	if l.journal != nil && m != l.meta {
-		l.journal.note(m.change(), l.meta.change())
+		s := l.journal.note(MetaSet)
+		s.redo.setMeta(m)
+		s.undo.setMeta(l.meta)
 	}
 	l.meta = m
 	return true

@@ -109,13 +109,13 @@ func (l *Log[T]) putDelivery(g *Group, id ID, d delivery) bool {
 		holder.pending.put(h, id, struct{}{})
 	}
 	if l.journal != nil {
-		undo := change{op: opDeletePending, group: g.name, id: id}
+		s := l.journal.note(PendingPut)
+		s.redo.putPending(g.name, id, d.Pending, 0)
 		if had {
-			undo = old.change(g.name, id)
+			s.undo.putPending(g.name, id, old.Pending, old.turn)
+		} else {
+			s.undo.deletePending(g.name, id)
 		}
-		redo := d.change(g.name, id)
-		redo.turn = 0
-		l.journal.note(redo, undo)
 	}
 	return true
 }
@@ -127,7 +127,9 @@ func (l *Log[T]) DeletePending(g *Group, id ID) bool {
 		return false
 	}
 	if l.journal != nil {
-		l.journal.note(change{op: opDeletePending, group: g.name, id: id}, d.change(g.name, id))
+		s := l.journal.note(PendingDeleted)
+		s.redo.deletePending(g.name, id)
+		s.undo.putPending(g.name, id, d.Pending, d.turn)
 	}
 	h := l.heap()
 	g.pending.dequeue(h, id)

@@ -41,6 +41,7 @@ func TestAllocations(t *testing.T) {
 			{"APPEND and GET", 0, func() { good(db.Str("log").Append("x")); found(db.Str("log").Get()) }},
 			{"SETRANGE", 0, func() { good(db.Str("pages").SetRange(500, "more than a word")) }},
 			{"GET of a bitmap", 0, func() { found(db.Str("pages").Get()) }},
+			{"BITOP again", 0, func() { good(db.Bitmap("not").Store(keyspace.Not, "pages")) }},
 			{"EXPIRE", 0, func() { good(db.Key("timed").Expire(time.Hour)) }},
 			{"HSET", 1, func() { good(db.Hash("hash").Set("field", "value")) }},
 			{"HGET", 0, func() { found(db.Hash("hash").Get("field")) }},

@@ -9,10 +9,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kermes/kermes/bitmap"
 	"github.com/kermes/kermes/keyspace"
 	"github.com/kermes/kermes/stream"
 )
@@ -86,6 +88,33 @@ func TestAppendDuringBackup(t *testing.T) {
 	assert.True(t, strings.HasPrefix(found(db.Str("s").Get()).Value, text+"bc"))
 	done(db.Restore(background, &backup))
 	assert.Equal(t, just(text+"b"), found(db.Str("s").Get()))
+}
+
+func TestBitOpsOverwriteTheirTarget(t *testing.T) {
+	rng, db := rand.New(rand.NewPCG(1, 2)), fresh(t)
+	operators := map[keyspace.BitOp]func(...*bitmap.Bitmap) *bitmap.Bitmap{keyspace.And: bitmap.And, keyspace.Or: bitmap.Or, keyspace.Xor: bitmap.Xor}
+	for _, length := range []int{1, 9, 700, 8192, 8193} {
+		done(db.Flush())
+		name := func() string { return strconv.Itoa(rng.IntN(3)) }
+		bits := func(name string) *bitmap.Bitmap { return good(bitmap.FromString(found(db.Str(name).Get()).Value)) }
+		for range 200 {
+			text := randomText(rng, length>>rng.IntN(12), 256)
+			good(db.Bitmap(name()).SetBit(uint32(8*length-1), rng.IntN(2) == 0))
+			good(db.Str(name()).SetRange(rng.IntN(length-len(text)+1), text))
+			target, a, b, op := name(), name(), name(), keyspace.BitOp(rng.IntN(len(operators)))
+			good(db.Key(target).Expire(time.Hour))
+			before, want := bits(target).Text(), operators[op](bits(a), bits(b))
+			require.ErrorIs(t, db.Update(func(tx *keyspace.Tx) error {
+				good(tx.Bitmap(target).Store(op, a, b))
+				return errUndo
+			}), errUndo)
+			require.Equal(t, before, bits(target).Text())
+
+			good(db.Bitmap(target).Store(op, a, b))
+			require.True(t, want.Equal(good(db.Bitmap(target).Clone())))
+			require.False(t, good(db.Key(target).Persist()))
+		}
+	}
 }
 
 func TestMergeIsUndone(t *testing.T) {

@@ -10,7 +10,8 @@ import (
 // Op is an operator of BITOP.
 type Op int
 
-// "The others" are the union of all sources but the first.
+// "The others" are the union of all sources but the first. keyspace.BitOp has
+// the same values.
 const (
 	And   Op = iota // in every source
 	Or              // in any
@@ -25,15 +26,41 @@ const (
 // Combine applies op to sources, of which none is nil. The result is as long as
 // the longest.
 func Combine(op Op, sources []*Store) *Store {
-	result := &Store{contents: contents{length: int32(longest(sources))}}
-	combine(op, sources, result)
+	result := new(Store)
+	result.length = int32(Longest(sources))
+	combine(op, sources, func(n int, data []byte) {
+		if data = vector.TrimZeros(data); len(data) > 0 {
+			result.edit(n, func(p *page, mark cow.Mark) { p.fill(data, mark) })
+		}
+	})
 	return result
 }
 
 // CountCombined returns the number of set bits in what Combine would build.
-func CountCombined(op Op, sources []*Store) int64 { return combine(op, sources, nil) }
+func CountCombined(op Op, sources []*Store) (count int64) {
+	combine(op, sources, func(_ int, data []byte) { count += int64(vector.Ones(data)) })
+	return count
+}
 
-func longest(sources []*Store) (length int) {
+// Recombines reports whether Recombine can give s a result of the given length.
+func (s *Store) Recombines(length int) bool {
+	return 0 < length && length <= pageSize && length == s.Len()
+}
+
+// Recombine is Combine into the memory of s, which may be one of the sources.
+func (s *Store) Recombine(op Op, sources []*Store) {
+	skipped := true
+	combine(op, sources, func(_ int, data []byte) {
+		s.writePage(0, 0, data)
+		skipped = false
+	})
+	if skipped {
+		s.writePage(0, 0, zeros[:s.length])
+	}
+}
+
+// Longest returns the greatest length among sources.
+func Longest(sources []*Store) (length int) {
 	for _, s := range sources {
 		length = max(length, s.Len())
 	}
@@ -47,10 +74,10 @@ type buffers [3 * pageSize]byte
 var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // combine works out one page of the result at a time, so that each source is
-// read once and the rest stays in the first-level cache. It stores the pages in
-// result or, if that is nil, counts their bits.
-func combine(op Op, sources []*Store, result *Store) (count int64) {
-	length := longest(sources)
+// read once and the rest stays in the first-level cache. It visits each page
+// that may have a set bit.
+func combine(op Op, sources []*Store, visit func(n int, data []byte)) {
+	length := Longest(sources)
 	if op == One && len(sources) <= 2 {
 		op = Xor
 	}
@@ -61,17 +88,8 @@ func combine(op Op, sources []*Store, result *Store) (count int64) {
 		size := min(pageSize, length-n*pageSize)
 		width := (size + 7) &^ 7
 		w := workspace{uint(n), scratch[:width], scratch[width : 2*width], scratch[2*width : 3*width]}
-		data := w.apply(op, sources)[:size]
-		if result == nil {
-			count += int64(vector.Ones(data))
-			continue
-		}
-		var made page
-		if made.fill(data, result.owner.Mark()); made.ones > 0 {
-			result.edit(n, func(p *page, _ cow.Mark) { *p = made })
-		}
+		visit(n, w.apply(op, sources)[:size])
 	}
-	return count
 }
 
 // nextCandidate returns the first page in [n, end) where the result may have a
@@ -83,7 +101,10 @@ func nextCandidate(op Op, sources []*Store, n, end int) int {
 	case Diff, AndOr:
 		return sources[0].nextPage(n, end)
 	case And:
-		for i, agreed := 0, 0; agreed < len(sources) && n < end; i = (i + 1) % len(sources) {
+		for i, agreed := 0, 0; agreed < len(sources) && n < end; i++ {
+			if i == len(sources) {
+				i = 0
+			}
 			if next := sources[i].nextPage(n, end); next > n {
 				n, agreed = next, 0
 			}

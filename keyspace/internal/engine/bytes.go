@@ -57,8 +57,20 @@ func (s *Slot) keepAs(data container) {
 	s.store(Value{object: &object{data: data, epoch: s.op.engine.epoch}, deadline: s.Deadline()})
 }
 
-// StoreBits makes the key hold bits, which must not be used again.
-func (s *Slot) StoreBits(bits *Bits) { s.create((*bytesData)(bits)) }
+// StoreCombined replaces the key by what op makes of sources. A short bitmap that is
+// worked out again and again keeps its memory.
+func (s *Slot) StoreCombined(op pages.Op, sources []*pages.Store) {
+	length := pages.Longest(sources)
+	if d, _ := dataOf[*bytesData](s.Value(), nil); d == nil || !d.store().Recombines(length) {
+		s.create((*bytesData)(pages.Combine(op, sources)))
+		return
+	}
+	s.Persist()
+	b := Bytes{s}
+	store := b.prepare(0, length)
+	store.Recombine(op, sources)
+	b.logBytes(store, 0, length)
+}
 
 // Bytes edits a string in place.
 type Bytes struct{ *Slot }

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strconv"
-	"strings"
 
 	"github.com/kermes/kermes/geo"
 	"github.com/kermes/kermes/stream"
@@ -74,7 +74,12 @@ type element struct {
 	id          stream.ID
 }
 
-var filler = strings.Repeat("0123456789abcdef", 100<<10/16)
+// filler does not compress, like an image.
+var filler = func() string {
+	noise := make([]byte, 100<<10)
+	must1(rand.NewChaCha8([32]byte{}).Read(noise))
+	return string(noise)
+}()
 
 // element returns number i, of a collection of about size.
 func (s shape) element(i, size int) element {

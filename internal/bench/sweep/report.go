@@ -25,6 +25,19 @@ func (r row) ratio(v via) float64 {
 
 func (r row) operation() string { return r.family + " " + r.label }
 
+func median(rows []row, v via) float64 {
+	var ratios []float64
+	for _, r := range rows {
+		if ratio := r.ratio(v); ratio > 0 {
+			ratios = append(ratios, ratio)
+		}
+	}
+	if slices.Sort(ratios); len(ratios) == 0 {
+		return 0
+	}
+	return ratios[len(ratios)/2]
+}
+
 func geometricMean(rows []row, v via) float64 {
 	sum, n := 0.0, 0
 	for _, r := range rows {
@@ -79,10 +92,10 @@ func groups(rows []row, key func(row) string) (out [][]row) {
 }
 
 func printSummary(w io.Writer, rows []row, weights []weight) {
-	printHead(w, "Geometric means of Redis's time over ours:", "Rows", "How many", "Container", "Keyspace", "Durable", "Protocol")
+	printHead(w, "Geometric means of Redis's time over ours:", "Rows", "How many", "Container", "Keyspace", "Its median", "Durable", "Protocol")
 	means := func(name string, rows []row) {
 		mean := func(v via) string { return cell(geometricMean(rows, v), "x") }
-		printLine(w, name, fmt.Sprint(len(rows)), mean(viaContainer), mean(viaKeyspace), mean(viaDurable), mean(viaProtocol))
+		printLine(w, name, fmt.Sprint(len(rows)), mean(viaContainer), mean(viaKeyspace), cell(median(rows, viaKeyspace), "x"), mean(viaDurable), mean(viaProtocol))
 	}
 	means("all", rows)
 	for _, key := range []func(row) string{

@@ -46,7 +46,7 @@ func TestAllocations(t *testing.T) {
 			{"HSET", 1, func() { good(db.Hash("hash").Set("field", "value")) }},
 			{"HGET", 0, func() { found(db.Hash("hash").Get("field")) }},
 			{"HINCRBY", 1, func() { good(db.Hash("hash").Incr("count", 1000)) }},
-			{"HEXPIRE", 1, func() { good(db.Hash("hash").ExpireFields(keyspace.After(time.Hour), keyspace.Always, "count")) }},
+			{"HEXPIRE", 0, func() { good(db.Hash("hash").ExpireFields(keyspace.After(time.Hour), keyspace.Always, "count")) }},
 			{"HRANDFIELD", 0, func() { found(db.Hash("hash").Random()) }},
 			{"HRANDFIELD with a count", 1, func() { good(db.Hash("hash").Sample(5)) }},
 			{"SADD of a member", 0, func() { good(db.Set("set").Add("member")) }},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kermes/kermes/internal/inline"
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
 
@@ -21,11 +22,12 @@ const (
 	MemberDeleted ExpireOutcome = 2 // the deadline has passed
 )
 
-func (k *Key) expireMembers(t engine.Type, expiry Expiry, when ExpireIf, members []string) (outcomes []ExpireOutcome, err error) {
-	err = k.write(func(slot *engine.Slot) error {
+// expireMembers fills outcomes. Its callers make that, so that where they inline a short
+// one can stay on the stack.
+func (k *Key) expireMembers(t engine.Type, expiry Expiry, when ExpireIf, members []string, outcomes []ExpireOutcome) ([]ExpireOutcome, error) {
+	err := k.write(func(slot *engine.Slot) error {
 		m, err := slot.Members(t)
 		if err == nil {
-			outcomes = make([]ExpireOutcome, len(members))
 			expiry.applyToMembers(m, when, members, outcomes)
 		}
 		return err
@@ -91,8 +93,10 @@ func asInstant(_, at int64, has bool) time.Time { return instant(at, has) }
 // clears a field's deadline, and an increment keeps it. Redis: HEXPIRE, HPEXPIRE,
 // HEXPIREAT, HPEXPIREAT, HPERSIST.
 func (h Hash) ExpireFields(expiry Expiry, when ExpireIf, fields ...string) ([]ExpireOutcome, error) {
-	h.reap(fields...)
-	return h.expireMembers(engine.TypeHash, expiry, when, fields)
+	return inline.Call2(func() ([]ExpireOutcome, error) {
+		h.reap(fields...)
+		return h.expireMembers(engine.TypeHash, expiry, when, fields, make([]ExpireOutcome, len(fields)))
+	})
 }
 
 // FieldTTLs is [Key.TTL] for each of the fields. Redis: HTTL, HPTTL.
@@ -111,7 +115,7 @@ func (h Hash) FieldDeadlines(fields ...string) ([]Maybe[time.Time], error) {
 // ExpireMembers is [Hash.ExpireFields] for members. Adding one again clears its
 // deadline.
 func (s Set) ExpireMembers(expiry Expiry, when ExpireIf, members ...string) ([]ExpireOutcome, error) {
-	return s.expireMembers(engine.TypeSet, expiry, when, members)
+	return s.expireMembers(engine.TypeSet, expiry, when, members, make([]ExpireOutcome, len(members)))
 }
 
 // MemberTTLs is [Key.TTL] for each of the members.
@@ -127,7 +131,7 @@ func (s Set) MemberDeadlines(members ...string) ([]Maybe[time.Time], error) {
 // ExpireMembers is [Hash.ExpireFields] for members. Adding one again clears its
 // deadline, and an increment keeps it.
 func (z ZSet) ExpireMembers(expiry Expiry, when ExpireIf, members ...string) ([]ExpireOutcome, error) {
-	return z.expireMembers(engine.TypeZSet, expiry, when, members)
+	return z.expireMembers(engine.TypeZSet, expiry, when, members, make([]ExpireOutcome, len(members)))
 }
 
 // MemberTTLs is [Key.TTL] for each of the members.

@@ -127,8 +127,11 @@ func (s Set) Scan(cursor uint64, options ScanOptions) (page []string, next uint6
 	err = readSet(&s, func(members *engine.Strings) {
 		page = newPage[string](&options, members.Len())
 		next = members.Scan(cursor, options.count(), func(member string) { page = append(page, member) })
+		if members.Len() <= maxSortedIntegers {
+			page = inRedisOrder(page)
+		}
 	})
-	return matching(&options, inRedisOrder(page), func(member string) string { return member }), next, err
+	return matching(&options, page, func(member string) string { return member }), next, err
 }
 
 // Random returns a member chosen uniformly. Redis: SRANDMEMBER.

@@ -62,7 +62,7 @@ func (t *Tree[M, S]) findFlat(hash uint64, member M) int {
 func (t *Tree[M, S]) findFlatSlowly(hash uint64, member M) int {
 	if t.ranks == nil {
 		for rank := range t.flat {
-			if equal(&t.flat[rank].Member, member) {
+			if stored := &t.flat[rank].Member; !endsDiffer(stored, member) && equal(stored, member) {
 				return rank
 			}
 		}

@@ -28,7 +28,10 @@ func searchFlat[M Member, S Score](entries []Entry[M, S], k key[M, S]) int {
 	if pos == len(entries) || entries[pos].Score != k.score || k.tie == beforeTies {
 		return pos
 	}
-	end := partition(pos, len(entries), func(i int) int { return bit(entries[i].Score <= k.score) })
+	end := pos + 1
+	if end < len(entries) && entries[end].Score == k.score {
+		end = partition(end, len(entries), func(i int) int { return bit(entries[i].Score <= k.score) })
+	}
 	if k.tie == afterTies {
 		return end
 	}

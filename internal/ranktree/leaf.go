@@ -84,7 +84,9 @@ func (l *leaf[M, S]) search(k key[M, S]) (pos int) {
 	if s[o[pos]&slotMask] != k.score || k.tie == beforeTies {
 		return pos
 	}
-	if end > 0 && s[o[end-1]&slotMask] != k.score {
+	if s[o[pos+1]&slotMask] != k.score {
+		end = pos + 1
+	} else if end > 0 && s[o[end-1]&slotMask] != k.score {
 		end = partition(pos, end, func(i int) int { return bit(s[o[i]&slotMask] <= k.score) })
 	}
 	if k.tie == afterTies {

@@ -17,17 +17,25 @@ func equal[M Member](a *M, b M) bool {
 	return inline.Call(func() bool {
 		if unsafe.Sizeof(b) == 16 { // only a string is so large
 			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
-			switch n := len(y); {
-			case len(x) != n:
-				return false
-			case uint(n-8) <= 8:
+			if n := len(y); len(x) == n && uint(n-8) <= 8 {
 				return (word(x, 0)^word(y, 0))|(word(x, n-8)^word(y, n-8)) == 0
-			case n > 16 && (word(x, n-16)^word(y, n-16))|(word(x, n-8)^word(y, n-8)) != 0:
-				return false // long names mostly differ toward the end
 			}
 		}
 		return *a == b
 	})
+}
+
+// endsDiffer reports whether two long strings differ in their last 16 bytes, as most
+// names do. That spares a scan the call to compare them.
+func endsDiffer[M Member](a *M, b M) (differ bool) {
+	inline.Do(func() {
+		if unsafe.Sizeof(b) == 16 {
+			x, y := *(*string)(unsafe.Pointer(a)), *(*string)(unsafe.Pointer(&b))
+			n := len(y)
+			differ = n > 16 && (len(x) != n || (word(x, n-16)^word(y, n-16))|(word(x, n-8)^word(y, n-8)) != 0)
+		}
+	})
+	return differ
 }
 
 // atMost is bit(*a <= b).

@@ -173,7 +173,7 @@ func revertChangeDeadline(c *change) {
 
 // NotifyDeadlines raises the type's events for what happened to members' deadlines.
 func (m Members) NotifyDeadlines(set, removed, passed bool) {
-	if !m.Exists() {
+	if m.op.engine.classes == 0 || !m.Exists() {
 		return
 	}
 	events := m.collection().events()

@@ -68,13 +68,14 @@ var sortedSets = family{label: "zset", load: "ZADD $key + $score $name", put: ad
 
 func addUnscored(c *call) { must1(c.zset.Add(c.name, 0)) }
 
+// The bounds of the ranges are not members, as in a search by prefix.
 var lexicalSets = family{label: "lex", load: "ZADD $key + 0 $name", put: addUnscored, entries: []entry{
-	{"ZLEXCOUNT $key [$name +", present, flat,
+	{"ZLEXCOUNT $key [$name +", absent, flat,
 		func(c *call) { must1(c.ZSet().CountByMember(zset.AtLeast(c.name))) }, func(c *call) { use1(c.zset.CountByMember(zset.AtLeast(c.name))) }},
-	{"ZRANGEBYLEX $key [$name + LIMIT 0 10", present, flat,
+	{"ZRANGEBYLEX $key [$name + LIMIT 0 10", absent, flat,
 		func(c *call) { must1(c.ZSet().RangeByMember(zset.AtLeast(c.name).Limit(0, 10))) },
 		func(c *call) { drain2(c.zset.RangeByMember(zset.AtLeast(c.name).Limit(0, 10))) }},
-	{"ZREVRANGEBYLEX $key [$name - LIMIT 0 10", present, flat,
+	{"ZREVRANGEBYLEX $key [$name - LIMIT 0 10", absent, flat,
 		func(c *call) { must1(c.ZSet().RevRangeByMember(zset.AtMost(c.name).Limit(0, 10))) },
 		func(c *call) { drain2(c.zset.RevRangeByMember(zset.AtMost(c.name).Limit(0, 10))) }},
 	{"ZADD $key 0 $name", absent, flat, func(c *call) { must1(c.ZSet().Add(c.name, 0)) }, addUnscored},

@@ -87,17 +87,24 @@ func (b *Bank) Observe(element []byte) (changed bool) {
 
 func (b *Bank) observe(hash uint64) (changed bool) {
 	index, value := locate(hash)
-	if b.dense == nil || b.stale || b.mark != b.owner.Mark() {
-		at, old := b.find(index)
-		return b.change(at, index, old, max(old, value)).Changed()
+	if b.dense == nil {
+		at, old := b.search(index)
+		if old < value {
+			b.setSparse(at, index, old, value)
+		}
+		return old < value
 	}
-	// The same, without the calls.
 	old := b.dense[index%Count]
-	if old < value {
+	switch {
+	case old >= value:
+		return false
+	case b.stale || b.mark != b.owner.Mark():
+		b.setDense(index, old, value)
+	default: // the same, without the call
 		b.dense[index%Count] = value
 		b.tally.Replace(old, value)
 	}
-	return old < value
+	return true
 }
 
 // find returns the value of a register, and while sparse its place.

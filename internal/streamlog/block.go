@@ -1,7 +1,6 @@
 package streamlog
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/kermes/kermes/internal/cow"
@@ -35,16 +34,16 @@ func (b *block[T]) size() int { return sizeOf[block[T]]() + b.slots*sizeOf[Entry
 // search returns the index of the first entry that is at least id.
 func (b *block[T]) search(id ID) (i int, found bool) {
 	entries := b.entries
+	hi := len(entries)
 	if !entries[0].ID.Less(id) {
-		return 0, entries[0].ID == id
+		hi = 0
 	}
-	// Each pass counts among seven samples, whose cache misses overlap.
-	for shift := (bits.Len(uint(len(entries))) - 1) / 3 * 3; shift >= 0; shift -= 3 {
-		step, below := 1<<shift, 0
-		for at, end := i+step-1, min(i+7*step, len(entries)); at < end; at += step {
-			below += entries[at].ID.below(id)
+	for i < hi {
+		if mid := int(uint(i+hi) / 2); entries[mid].ID.Less(id) {
+			i = mid + 1
+		} else {
+			hi = mid
 		}
-		i += below * step
 	}
 	return i, i < len(entries) && entries[i].ID == id
 }

@@ -26,7 +26,8 @@ func (s Str) ExpiringOnce(ttl time.Duration) (with Str) {
 	return with
 }
 
-// Get returns the value. Redis: GET.
+// Get returns the value, in O(1). One that was written by SetRange, as a bitmap or as
+// a HyperLogLog may have to be copied. Redis: GET.
 func (s Str) Get() (value string, ok bool, err error) {
 	err = s.scope.Read(s.name, func(v *engine.Value) (err error) {
 		value, ok, err = v.Text()

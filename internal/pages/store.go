@@ -17,6 +17,8 @@
 // Clones share groups and pages by the rules of package cow. A page carries the
 // current mark only if its group does, so a write in place need test only one.
 //
+// Lend shares a page with a string, as if that were a clone.
+//
 // Callers keep offsets and lengths between zero and MaxLen.
 package pages
 

@@ -148,6 +148,8 @@ func (f *fixture) batchSize(o op) int {
 		return 1
 	case f.shape.bulky:
 		return 20
+	case o.growth == linear && f.family.compact:
+		return min(50_000_000/f.size, 1000)
 	case o.growth == linear:
 		return min(max(30_000/f.size, 1), 1000)
 	case o.pick == churned:

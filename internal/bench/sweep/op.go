@@ -17,6 +17,8 @@ type family struct {
 	put, finish func(*call)
 	// ofKeys says that the elements are the keys of a database.
 	ofKeys bool
+	// compact says that even its linear operations are quick, and need long batches.
+	compact bool
 	// hasValues says that it is timed with 100 KB values too.
 	hasValues bool
 	// entries run in order. At a million elements, each finds what the last left.

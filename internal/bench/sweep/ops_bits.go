@@ -9,7 +9,7 @@ import (
 func (c *call) byteField() bitmap.Field { return bitmap.Field{Offset: c.offset, Width: 8} }
 
 var bitmaps = family{
-	label: "bitmap", load: "BITFIELD $key + SET u1 $offset 1",
+	label: "bitmap", load: "BITFIELD $key + SET u1 $offset 1", compact: true,
 	put: func(c *call) { c.bitmap.SetBit(c.offset, true) },
 	entries: withWhole([]entry{
 		{"GETBIT $key $offset", present, flat, func(c *call) { must1(c.Bitmap().GetBit(c.offset)) }, func(c *call) { use1(c.bitmap.GetBit(c.offset)) }},
@@ -40,9 +40,8 @@ var bitmaps = family{
 	}),
 }
 
-// A sketch's size is bounded, so "linear" here only makes the batches shorter.
 var sketches = family{
-	label: "hll", load: "PFADD $key + $name",
+	label: "hll", load: "PFADD $key + $name", compact: true,
 	put: func(c *call) { c.hll.Add(c.name) },
 	entries: withWhole([]entry{
 		{"PFCOUNT $key", present, flat, func(c *call) { must1(c.HLL().Count()) }, func(c *call) { use1(c.hll.Count()) }},

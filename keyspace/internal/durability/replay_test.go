@@ -278,3 +278,52 @@ func TestALargeSortedSetIsWrittenAndRolledBackDuringBackups(t *testing.T) {
 	backUp(0)
 	requireSame(t, dump(twin), dump(db))
 }
+
+func TestAWriteThatRepeatsWhatIsThereIsLoggedUnderItsOwnKey(t *testing.T) {
+	later := keyspace.After(time.Hour)
+	for name, write := range map[string]func(*keyspace.Scope){
+		"field":  func(s *keyspace.Scope) { must(s.Hash("hash").ExpireFields(later, keyspace.Always, "m")) },
+		"get":    func(s *keyspace.Scope) { must(s.Hash("hash").GetAndExpire(later, "m")) },
+		"member": func(s *keyspace.Scope) { must(s.Set("set").ExpireMembers(later, keyspace.Always, "m")) },
+		"scored": func(s *keyspace.Scope) { must(s.ZSet("zset").ExpireMembers(later, keyspace.Always, "m")) },
+		"key":    func(s *keyspace.Scope) { must(s.Key("hash").Expire(time.Hour)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			disk, options := memfs.New(), frozen(keyspace.SyncNever)
+			db := open(t, disk, options)
+			must(db.Hash("hash").Set("m", "v"))
+			must(db.Set("set").Add("m"))
+			must(db.ZSet("zset").Add("m", 1))
+			write(&db.Scope)
+
+			var watch engine.Watch
+			for _, key := range []string{"hash", "set", "zset"} {
+				require.NoError(t, watch.Add((*engine.Scope)(&db.Scope), key))
+			}
+			write(&db.Scope)
+			assert.True(t, watch.Tripped())
+
+			require.NoError(t, db.Update(func(tx *keyspace.Tx) error {
+				write(&tx.Scope)
+				return tx.Str("next").Set("v")
+			}))
+			requireSame(t, dump(db), reopened(t, disk.Kill(), options))
+		})
+	}
+}
+
+// Random writes seldom find all that they would change already in place.
+func TestEveryWriteIsReplayedWhenItIsRepeatedInATransaction(t *testing.T) {
+	disk, options, g := memfs.New(), frozen(keyspace.SyncNever), workload.New(1)
+	db := open(t, disk, options)
+	for range 6 {
+		for i := range 250 {
+			w := g.Next()
+			require.NoError(t, db.Update(func(tx *keyspace.Tx) error {
+				_, _ = w.ApplyIn(tx), w.ApplyIn(tx) // a failure leaves the transaction usable
+				return tx.Str("next").Set(strconv.Itoa(i))
+			}))
+		}
+		requireSame(t, dump(db), reopened(t, disk.Kill(), options))
+	}
+}

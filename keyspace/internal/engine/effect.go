@@ -40,7 +40,8 @@ func (op *Op) log(effect effect) *codec.Writer {
 	return &op.record
 }
 
-// log is Op.log for an effect on the key. It also marks the key as changed.
+// log is Op.log for an effect on the key. It also marks the key as changed, which
+// watchers hear of only if the effect has pushed an undo record.
 func (s *Slot) log(effect effect) *codec.Writer {
 	s.changed = true
 	if s.op.engine.settings.Log == nil {

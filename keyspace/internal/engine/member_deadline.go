@@ -118,6 +118,8 @@ func (m Members) setMemberDeadline(member string, at int64) (found bool) {
 		m.rememberIn(o, revertAddDeadline).member = stored
 	case ranktree.Updated:
 		m.rememberDeadline(o, stored, put.Old, put.Stamp)
+	default:
+		m.remember(func(*change) {}) // as in Redis, the same deadline again counts as a change
 	}
 	m.logMemberDeadline(member, at)
 	return true

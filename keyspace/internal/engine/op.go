@@ -193,6 +193,7 @@ func (op *Op) releaseUnchanged(from int) {
 		*op.slots[n-1] = Slot{}
 	}
 	op.slots = op.slots[:n]
+	op.logged = nil // a Slot that is reused is another key
 }
 
 // commit concludes the Op's work, logs it and makes it known. The Op keeps its

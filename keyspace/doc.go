@@ -40,7 +40,8 @@
 //
 // A handle's method costs what the container's method of that name does: see
 // packages list, hash, set, zset, bitmap, hll, geo and stream. To that it adds
-// O(1) to lock and find each key, and the time to copy what it returns.
+// O(1) to lock and find each key, and the time to copy what it returns. A member's
+// deadline takes O(log n) to set or clear.
 //
 // # Durability
 //

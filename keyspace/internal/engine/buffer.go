@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/kermes/kermes/internal/codec"
 	"github.com/kermes/kermes/internal/vector"
@@ -13,6 +12,9 @@ import (
 // shortText is how long a string may be and still be copied on each use, which costs
 // less than to keep it in a container.
 const shortText = 256
+
+// bufferOverhead is the size of a textBuffer and its counter.
+const bufferOverhead = 48
 
 // textBuffer is a string with room to grow. It is written only at its end, so it
 // lends its bytes out as a string, and shares them with its clones. The room goes
@@ -35,7 +37,7 @@ func newTextBuffer(head, tail string) *textBuffer {
 func (d *textBuffer) valueType() Type        { return TypeString }
 func (d *textBuffer) form() form             { return formText }
 func (d *textBuffer) vanishes() bool         { return false }
-func (d *textBuffer) footprint() int         { return int(unsafe.Sizeof(*d)) + 8 + cap(d.bytes) }
+func (d *textBuffer) footprint() int         { return bufferOverhead + cap(d.bytes) }
 func (d *textBuffer) weigh() int64           { return 0 }
 func (d *textBuffer) encode(w *codec.Writer) { w.Blob(d.bytes) }
 func (d *textBuffer) decode(r *codec.Reader) { r.Failf("plain text has no container") }

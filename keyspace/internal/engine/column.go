@@ -46,10 +46,3 @@ func (c *column[T]) remove(pos, last int) {
 	c.set(last, zero)
 	*c = shrunk(*c, last)
 }
-
-// copiesNamesFrom is the size of a partition from which it keeps a copy of each new
-// short name. Smaller ones stay in the processor's cache.
-//
-// A search of a large dictionary waits for memory three times: for the index, the
-// entry and the name's bytes. The copy is fetched beside the entry, and saves one.
-const copiesNamesFrom = 1024

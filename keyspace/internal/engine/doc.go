@@ -4,7 +4,8 @@
 //
 // A key belongs to one of 64 shards, by a fixed hash of its name. A shard has a
 // mutex and one partition for each numbered database. A partition is a
-// dictionary from names to [Value]s, and a timetable of their deadlines.
+// dictionary from names to [Value]s, and a timetable of their deadlines. Keys
+// are counted on demand, in the shards that have changed: see census.go.
 //
 // # Operations
 //
@@ -16,7 +17,8 @@
 // A Slot, and the editor of each type, offer the effects: the small, fixed set
 // of ways in which data can change. Each effect does three things in one
 // function: it changes the data, pushes a record that undoes it, and appends its
-// outcome to the Op's log record. Replay calls the same functions.
+// outcome to the Op's log record. Replay calls the same functions. What is logged
+// always has an undo record, even if it left the data as it was.
 //
 // An Op that returns an error, panics, outgrows the memory limit or can't be
 // logged is undone, so its code may change data first and check later. One that

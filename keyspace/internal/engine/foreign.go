@@ -46,7 +46,7 @@ func (v *Value) IsEmpty() bool { return v.object != nil && v.object.data.vanishe
 // MemberDeadlines yields the members' deadlines, from the earliest.
 func (v *Value) MemberDeadlines() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		if v.object == nil || v.object.deadlines == nil {
+		if !v.HasMemberDeadlines() {
 			return
 		}
 		for _, at := range orderOf(v.object.deadlines).All() {

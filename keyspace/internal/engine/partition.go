@@ -21,6 +21,13 @@ type partition struct {
 	_        uint64 // fills the last cache line
 }
 
+// copiesNamesFrom is the size of a partition from which it keeps a copy of each new
+// short name. Smaller ones stay in the processor's cache.
+//
+// A search of a large dictionary waits for memory three times: for the index, the
+// entry and the name's bytes. The copy is fetched beside the entry, and saves one.
+const copiesNamesFrom = 1024
+
 // partition returns the shard's part of a database, which it creates if need be.
 func (sh *shard) partition(db int) *partition {
 	if db < len(sh.parts) && sh.parts[db] != nil {

@@ -66,7 +66,7 @@ func (op *Op) Deadlines(db int) (expiring int, meanMilli int64, withMembers int)
 			if v.deadline != never {
 				sum, sampled = sum+float64(v.deadline-op.Now()), sampled+1
 			}
-			if v.object != nil && v.object.deadlines != nil && v.object.deadlines.first != never {
+			if v.HasMemberDeadlines() {
 				withMembers += min(stride, len(heap)-j)
 			}
 		}

@@ -15,7 +15,8 @@ const (
 // NoDeadline is the deadline of a key that has none.
 const NoDeadline = never
 
-// Text returns the value as a string. For bytes or registers, that takes O(n).
+// Text returns the value as a string, which no later write changes. For registers,
+// and for bytes that are not in one piece, that takes O(n).
 func (v *Value) Text() (text string, ok bool, err error) {
 	inline.Do(func() {
 		switch {

@@ -39,10 +39,27 @@ func ParseLong(s string) (Long, bool) {
 	if err != nil || f.IsInf() || f.Sign() == 0 {
 		return Long{}, false
 	}
-	negative, exponent := f.Signbit(), f.MantExp(f)
-	mantissa, _ := f.SetMantExp(f.Abs(f), longPrecision).Uint64()
-	return Long{mantissa, exponent - longPrecision, negative},
-		longMinExponent+longPrecision <= exponent && exponent <= longMaxExponent+longPrecision
+	// Parse is quick for any exponent, but may round a long number near a tie the wrong
+	// way. So it only keeps out what would be costly to work out exactly.
+	if exponent := f.MantExp(nil); max(exponent, -exponent) > 2*longMaxExponent {
+		return Long{}, false
+	}
+	exact, ok := new(big.Rat).SetString(s)
+	if !ok {
+		return Long{}, false
+	}
+	return nearestToFraction(exact)
+}
+
+// nearestToFraction rounds a number that is not 0, and reports whether that leaves it
+// neither infinite nor 0 in 80 bits.
+func nearestToFraction(exact *big.Rat) (Long, bool) {
+	f := new(big.Float).SetPrec(longPrecision).SetRat(new(big.Rat).Abs(exact))
+	roundedDown := f.Acc() == big.Below
+	x := Long{exponent: f.MantExp(f) - longPrecision, negative: exact.Sign() < 0}
+	x.mantissa, _ = f.SetMantExp(f, longPrecision).Uint64()
+	order := x.cmpMagnitude(Long{mantissa: 1 << 63, exponent: longMinExponent - 1}) // half the least denormal
+	return x, (order > 0 || order == 0 && roundedDown) && x.exponent <= longMaxExponent
 }
 
 // parsePlain reads the usual form, such as -12.5, if that takes only machine words.

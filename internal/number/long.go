@@ -103,8 +103,8 @@ func (x Long) cmpMagnitude(y Long) int {
 // Neg returns -x.
 func (x Long) Neg() Long { return Long{x.mantissa, x.exponent, !x.negative && x.mantissa != 0} }
 
-// Add returns x + y, and whether that is finite. The sum of finite numbers is still
-// there to compare if it is not.
+// Add returns x + y, and whether that is finite. If finite numbers overflow, the sum is
+// the infinity of their sign.
 func (x Long) Add(y Long) (sum Long, ok bool) {
 	if x.IsInf() || y.IsInf() {
 		return Long{}, false

@@ -130,3 +130,39 @@ func TestLongsAgreeWithBigFloats(t *testing.T) {
 	sum, ok := number.MaxLong.Neg().Add(number.MaxLong.Neg())
 	assert.True(t, !ok && sum.IsInf() && sum.Cmp(number.MaxLong.Neg()) < 0)
 }
+
+// The answers are those of Redis 8.8 to INCRBYFLOAT on a missing key. An empty one is an error.
+func TestLongsAtTheEdges(t *testing.T) {
+	zeros, nines := strings.Repeat("0", 80), strings.Repeat("9", 80)
+	for text, want := range map[string]string{
+		"9223372036854775808.5" + zeros:       "9223372036854775808",
+		"9223372036854775809.5" + zeros:       "9223372036854775810",
+		"9223372036854775808.5" + zeros + "1": "9223372036854775809",
+		"9223372036854775809.4" + nines:       "9223372036854775809",
+		"1.18973149535723176505e4932":         number.MaxLong.String(),
+		"1.18973149535723176506e4932":         "",
+
+		"1.9e-4951": "0", "1.8e-4951": "", "0x1p-16446": "", "0x1.00000000000000000001p-16446": "0",
+		"5.": "5", "-.5": "-0.5", "-0.0": "0", "00012": "12", ".": "", "-": "", "1.2.3": "", "0x": "", "1_0": "",
+	} {
+		x, ok := number.ParseLong(text)
+		if assert.Equal(t, want != "", ok, text) && ok {
+			assert.Equal(t, want, x.String(), text)
+		}
+	}
+}
+
+func TestLongsNearATieRoundAsTheirExactValue(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		// An odd number of 65 bits lies midway between two Longs.
+		tie, _, err := big.ParseFloat(fmt.Sprintf("0x1%016xp%d", rng.Uint64()|1, rng.IntN(300)-200), 0, 2000, big.ToNearestEven)
+		require.NoError(t, err)
+		nudge := new(big.Float).SetMantExp(big.NewFloat(float64(rng.IntN(3)-1)), -300)
+		exact := tie.Add(tie, nudge)
+		text := exact.Text('f', 300)
+		got, ok := number.ParseLong(text)
+		want, _ := number.ParseLong(exact.SetPrec(64).Text('p', 0))
+		require.True(t, ok && got == want, text)
+	}
+}

@@ -52,11 +52,14 @@ func TestSoak(t *testing.T) {
 	}
 	load.Wait()
 
-	// The first third warms up. Disk use is a sawtooth, so it is the peaks that must agree.
+	// The first quarter warms up. Use is a sawtooth, so peaks and troughs must each agree.
+	// A steady leak shows in the troughs: it triples from the second quarter's to the last's.
 	for name, series := range usage {
-		middle, last := slices.Max(series[samples/3:samples*2/3]), slices.Max(series[samples*2/3:])
-		t.Logf("%s: at most %d in the middle third, and %d in the last", name, middle, last)
-		assert.LessOrEqual(t, last, middle+middle/2+4, name)
+		early, late := series[samples/4:samples/2], series[samples*3/4:]
+		low, high := slices.Min(early), slices.Max(early)
+		t.Logf("%s: %d to %d in the second quarter, and %d to %d in the last", name, low, high, slices.Min(late), slices.Max(late))
+		assert.LessOrEqual(t, slices.Min(late), low+low/4+4, name)
+		assert.LessOrEqual(t, slices.Max(late), high+high/2+4, name)
 	}
 	stats := db.Stats()
 	t.Logf("%+v", stats)

@@ -98,6 +98,26 @@ func TestLazyLoopsAndChanges(t *testing.T) {
 	}
 }
 
+// Members are looked up in batches, and a deletion moves the rest of its batch.
+func TestLazyLoopsMayDeleteSomeMembers(t *testing.T) {
+	for _, n := range []int{20, 200, 6000} {
+		for _, seq := range []func(...*set.Set[int]) iter.Seq[int]{set.UnionSeq[int], set.IntersectionSeq[int], set.DifferenceSeq[int]} {
+			a, b := between(0, n), between(0, 3*n)
+			b.DeleteFunc(func(member int) bool { return member%3 == 0 })
+			want := slices.Sorted(seq(a, b))
+			var got []int
+			for member := range seq(a, b) {
+				if got = append(got, member); member%7 == 5 {
+					a.Delete(member)
+					b.Delete(member)
+				}
+			}
+			slices.Sort(got)
+			require.Equal(t, want, got)
+		}
+	}
+}
+
 func TestRangesDoNotAllocate(t *testing.T) {
 	a, b, total := between(0, 400), between(200, 900), 0
 	require.Zero(t, testing.AllocsPerRun(5, func() {

@@ -1,6 +1,8 @@
 package glob_test
 
 import (
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,5 +41,30 @@ func TestMatch(t *testing.T) {
 		{strings.Repeat("a*", 200) + "b", strings.Repeat("a", 5000), false},
 	} {
 		assert.Equal(t, c.want, glob.Match(c.pattern, c.text), "%q with %q", c.pattern, c.text)
+	}
+}
+
+func TestMatchAgreesWithRegexp(t *testing.T) {
+	terms := [][2]string{
+		{"*", ".*"}, {"*", ".*"}, {"?", "."}, {"a", "a"}, {"b", "b"}, {"]", `\]`},
+		{"[ab]", "[ab]"}, {"[^a]", "[^a]"}, {`\*`, `\*`}, {`\a`, "a"},
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var pattern, expression string
+		for range rng.IntN(7) {
+			term := terms[rng.IntN(len(terms))]
+			pattern, expression = pattern+term[0], expression+term[1]
+		}
+		model := regexp.MustCompile("^" + expression + "$")
+		for range 20 {
+			text := make([]byte, 1+rng.IntN(9))
+			for i := range text {
+				text[i] = "aaabb*]"[rng.IntN(7)]
+			}
+			if glob.Match(pattern, string(text)) != model.Match(text) {
+				t.Fatalf("%q with %q", pattern, text)
+			}
+		}
 	}
 }

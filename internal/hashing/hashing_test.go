@@ -113,3 +113,12 @@ func TestAShortHoldsEveryByte(t *testing.T) {
 		require.Len(t, seen, 8*n+1, "%d bytes", n)
 	}
 }
+
+func TestTouchReadsOnlyTheKey(t *testing.T) {
+	for key, want := range map[string]byte{"": 0, "\x01": 2, "\x01 and \x04": 5} {
+		require.Equal(t, want, New[string]().Touch(&key))
+	}
+	// This has the size of a string, and points nowhere.
+	require.EqualValues(t, 0xff, New[[2]int]().Touch(&[2]int{-1, 8}))
+	require.Zero(t, New[struct{}]().Touch(new(struct{})))
+}

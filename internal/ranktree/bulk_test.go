@@ -67,3 +67,17 @@ func TestSearchesAmongTies(t *testing.T) {
 		}
 	}
 }
+
+func TestBuildFindsAMemberThatComesTwice(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := 2; n < 300; n++ {
+		entries := make([]ranktree.Entry[string, int], n)
+		for i, name := range names(rng, n) {
+			entries[i] = ranktree.Entry[string, int]{Member: name, Score: i}
+		}
+		twins := rng.Perm(n)
+		entries[twins[0]].Member = entries[twins[1]].Member
+		_, err := ranktree.Build(ranktree.Options{}, entries, false)
+		require.Error(t, err, "%d entries", n)
+	}
+}

@@ -2,8 +2,10 @@ package ranktree
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,8 +26,29 @@ func TestMemberComparisons(t *testing.T) {
 	}
 	for _, a := range members {
 		for _, b := range members {
-			if equal(&a, b) != (a == b) || atMost(&a, b) != bit(a <= b) {
+			if equal(&a, b) != (a == b) || atMost(&a, b) != bit(a <= b) || endsDiffer(&a, b) != plainEndsDiffer(a, b) {
 				t.Fatalf("%q and %q compare wrongly", a, b)
+			}
+		}
+	}
+}
+
+func plainEndsDiffer(a, b string) bool {
+	n := len(b)
+	return bits.UintSize == 64 && n > 16 && (len(a) != n || a[n-16:] != b[n-16:])
+}
+
+func TestSearchTiesIsABinarySearch(t *testing.T) {
+	members := make([]string, innerCap) // the first is empty
+	for i := range members {
+		members[i] = strings.Repeat("a", i)
+	}
+	for hi := range len(members) + 1 {
+		for lo := range hi + 1 {
+			for i, member := range members {
+				if got := searchTies(members, &slotsInOrder, lo, hi, member); got != min(max(i+1, lo), hi) {
+					t.Fatalf("%d follows %d in [%d, %d)", got, i, lo, hi)
+				}
 			}
 		}
 	}

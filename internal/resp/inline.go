@@ -13,18 +13,20 @@ func (p *Parser) parseInline() (consumed bool, err error) {
 		return false, awaitLine(input, "too big inline request")
 	}
 	p.start += end + 1
-	words, ok := SplitInline(strings.TrimSuffix(string(input[:end]), "\r"))
+	words, ok := appendWords(p.args, strings.TrimSuffix(string(input[:end]), "\r"))
 	if !ok {
 		return false, protocolError("unbalanced quotes in request")
 	}
-	if p.args = append(p.args, words...); isHTTP(p.args) {
+	if p.args = words; isHTTP(p.args) {
 		return false, ErrHTTP
 	}
 	return true, nil
 }
 
 // SplitInline returns the words of a line, unless its quotes are wrong.
-func SplitInline(line string) (words []string, ok bool) {
+func SplitInline(line string) (words []string, ok bool) { return appendWords(nil, line) }
+
+func appendWords(words []string, line string) (_ []string, ok bool) {
 	for line = trimSpace(line); line != ""; line = trimSpace(line) {
 		word, rest, ok := cutWord(line)
 		if !ok {

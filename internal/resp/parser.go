@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/kermes/kermes/internal/number"
 )
@@ -24,9 +23,8 @@ const (
 const (
 	minRead = 4 << 10
 	maxRead = 32 << 10
-	// A buffer that grew past this is let go once it is empty.
-	keptBuffer = 128 << 10
-	keptArgs   = 1 << 10
+	// Room for more arguments than this is let go after the command.
+	keptArgs = 1 << 10
 )
 
 // ErrHTTP reports an HTTP request, which a web page can make a browser send to any
@@ -88,10 +86,10 @@ func (p *Parser) reserve(n int) {
 	if cap(p.buf)-len(p.buf) >= n {
 		return
 	}
-	p.buf, p.start = p.buf[:copy(p.buf, p.buf[p.start:])], 0
-	if cap(p.buf)-len(p.buf) < n {
-		p.buf = slices.Grow(p.buf, max(n, len(p.buf)))
+	if p.start > 0 {
+		p.buf, p.start = p.buf[:copy(p.buf, p.buf[p.start:])], 0
 	}
+	p.buf = Grow(p.buf, n)
 }
 
 // Next returns the next command, or nil if more bytes must come first. The slice is
@@ -110,9 +108,7 @@ func (p *Parser) Next() (args []string, err error) {
 		}
 	}
 	if p.start == len(p.buf) {
-		if p.buf, p.start = p.buf[:0], 0; cap(p.buf) > keptBuffer {
-			p.buf = nil
-		}
+		p.buf, p.start = Recycle(p.buf), 0
 	}
 	if err != nil || len(p.args) == 0 {
 		return nil, err

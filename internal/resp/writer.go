@@ -34,6 +34,10 @@ func (w *Writer) head(kind byte, n int64) {
 		w.Buf = append(w.Buf, kind, '0'+byte(n), '\r', '\n')
 		return
 	}
+	if 10 <= n && n < 100 {
+		w.Buf = append(w.Buf, kind, '0'+byte(n)/10, '0'+byte(n)%10, '\r', '\n')
+		return
+	}
 	w.Buf = append(strconv.AppendInt(append(w.Buf, kind), n, 10), '\r', '\n')
 }
 
@@ -90,9 +94,15 @@ func (w *Writer) Bool(on bool) {
 	}
 }
 
+// bulkFrame is the most bytes that surround a string's own.
+const bulkFrame = len("$1073741824\r\n\r\n")
+
 // Bulk writes a string of any bytes.
 func (w *Writer) Bulk(text string) {
 	if w.fits(text) {
+		if n := len(text) + bulkFrame; n > cap(w.Buf)-len(w.Buf) {
+			w.Buf = Grow(w.Buf, n)
+		}
 		w.head('$', int64(len(text)))
 		w.Buf = append(append(w.Buf, text...), '\r', '\n')
 	}

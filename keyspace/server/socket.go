@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/kermes/kermes/internal/resp"
 )
 
 // lingerLimit is how long a connection that is closing waits for its client to read.
@@ -126,7 +128,7 @@ func (c *socket) Send(data []byte) {
 	case len(c.backlog)+len(c.inFlight) > c.server.outputLimit:
 		c.cutOff()
 	default:
-		if c.backlog = append(c.backlog, data...); !c.writing {
+		if c.backlog = append(resp.Grow(c.backlog, len(data)), data...); !c.writing {
 			c.writing = true
 			c.writer.Go(c.drain)
 		}
@@ -144,9 +146,11 @@ func (c *socket) cutOff() {
 func (c *socket) drain() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	var taken []byte // all of the buffer that inFlight is the rest of
 	for len(c.inFlight)+len(c.backlog) > 0 {
 		if len(c.inFlight) == 0 {
-			c.inFlight, c.backlog = c.backlog, nil
+			taken, c.backlog = c.backlog, resp.Recycle(taken)
+			c.inFlight = taken
 		}
 		piece := c.inFlight[:min(len(c.inFlight), flushAt)]
 		c.inFlight = c.inFlight[len(piece):]
@@ -157,5 +161,6 @@ func (c *socket) drain() {
 			c.cutOff()
 		}
 	}
-	c.inFlight, c.writing = nil, false
+	resp.Recycle(taken)
+	c.backlog, c.inFlight, c.writing = nil, nil, false
 }

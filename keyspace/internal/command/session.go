@@ -70,9 +70,6 @@ type Session struct {
 	served  bool                    // the wait is over, though its reply is yet to be written
 }
 
-// keptReply is the largest reply buffer that a session keeps for reuse.
-const keptReply = 128 << 10
-
 // maxReplyLen bounds one reply, since a short command can ask for a long value any
 // number of times.
 const maxReplyLen = 1 << 30
@@ -230,8 +227,4 @@ func (s *Session) send(w *resp.Writer) {
 	}
 }
 
-func recycle(w *resp.Writer) {
-	if w.Buf = w.Buf[:0]; cap(w.Buf) > keptReply {
-		w.Buf = nil
-	}
-}
+func recycle(w *resp.Writer) { w.Buf = resp.Recycle(w.Buf) }

@@ -19,7 +19,6 @@ package rdbfile
 import (
 	"errors"
 	"fmt"
-	"hash/crc64"
 )
 
 // version is a version of the format.
@@ -146,8 +145,3 @@ func (e *KeyError) Error() string {
 }
 
 func (e *KeyError) Unwrap() error { return e.Err }
-
-var jones = crc64.MakeTable(0x95ac9329ac4bc9b5)
-
-// checksum extends a CRC. Unlike Go's, Redis's is inverted at neither end.
-func checksum(sum uint64, b []byte) uint64 { return ^crc64.Update(^sum, jones, b) }

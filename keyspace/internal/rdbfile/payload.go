@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/kermes/kermes/keyspace/internal/engine"
 )
@@ -40,17 +41,26 @@ func (e *encoder) seal() []byte {
 	return e.buffer
 }
 
+// decoders have read a payload of up to smallPayload bytes. A new one's scratch space
+// would cost more than a small value does.
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+const smallPayload = 64 << 10
+
 func unseal(payload string) (*decoder, error) {
 	const footerSize = 2 + 8
-	b, end := []byte(payload), len(payload)-footerSize
+	end := len(payload) - footerSize
 	if end < 0 {
 		return nil, ErrFooter
 	}
+	d := decoders.Get().(*decoder)
+	b := append(d.window[:0], payload...)
 	v, stored := version(binary.LittleEndian.Uint16(b[end:])), binary.LittleEndian.Uint64(b[end+2:])
 	if !v.isKnown() || stored != 0 && stored != checksum(0, b[:end+2]) {
 		return nil, ErrFooter
 	}
-	return &decoder{input: input{window: b[:end]}, version: v, expiredBy: keepExpired}, nil
+	d.window, d.pos, d.version, d.expiredBy = b[:end], 0, v, keepExpired
+	return d, nil
 }
 
 // Restore returns the value in a payload, with any fields whose deadlines have passed.
@@ -61,8 +71,13 @@ func Restore(payload string) (engine.Value, error) {
 		return engine.Value{}, err
 	}
 	v := d.value(d.byte())
-	d.require(!v.IsEmpty(), "the collection is empty")
-	return v, d.err
+	if !d.require(!v.IsEmpty(), "the collection is empty") {
+		return v, d.err
+	}
+	if len(payload) <= smallPayload {
+		decoders.Put(d)
+	}
+	return v, nil
 }
 
 // RestoreLibraries returns the sources in a payload of libraries.

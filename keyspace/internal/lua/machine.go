@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -44,6 +45,10 @@ type run struct {
 	reply      replyWriter
 }
 
+// spare is the first idle machine. The pool is for the others, since collections empty it,
+// and a new machine costs as much as a hundred short scripts.
+var spare atomic.Pointer[machine]
+
 var machines = sync.Pool{New: func() any {
 	m := &machine{Context: context.Background(), scriptGlobals: newScriptGlobals()}
 	m.onError = m.unwind
@@ -63,7 +68,10 @@ func stateOptions(calls, stack int) glua.Options {
 }
 
 func newMachine(poller Poller) *machine {
-	m := machines.Get().(*machine)
+	m := spare.Swap(nil)
+	if m == nil {
+		m = machines.Get().(*machine)
+	}
 	m.run = run{poller: poller, meter: newMeter(), json: defaultJSON}
 	m.replies.RESP3 = false
 	return m
@@ -80,7 +88,7 @@ func (m *machine) release() {
 		m.replies.Buf = nil
 	}
 	sound := m.fatal == nil
-	if m.run = (run{}); sound {
+	if m.run = (run{}); sound && !spare.CompareAndSwap(nil, m) {
 		machines.Put(m)
 	}
 }

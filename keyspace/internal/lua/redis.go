@@ -129,7 +129,8 @@ func formatArgument(f float64) string {
 	case f == math.Trunc(f) && math.Abs(f) <= 1<<62:
 		return strconv.FormatInt(int64(f), 10)
 	}
-	return string(scores.AppendFloat(nil, f))
+	var scratch [32]byte
+	return string(scores.AppendFloat(scratch[:0], f))
 }
 
 // Digest returns the name of a script: its SHA-1, in hexadecimal.

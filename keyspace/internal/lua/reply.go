@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	scores "github.com/kermes/kermes/internal/number"
 	"github.com/kermes/kermes/internal/resp"
 )
 
@@ -34,17 +35,18 @@ func (r *replyReader) value() value {
 		return boolean(line[0] == 't')
 	case resp.KindBigNumber:
 		return record("big_number", text(line))
+	case resp.KindDouble:
+		f, _ := scanNumber(string(line))
+		return record("double", number(f))
 	}
-	f, _ := scanNumber(string(line))
+	n, _ := scores.ParseInt(string(line))
 	switch {
 	case kind == resp.KindInt:
-		return number(f)
-	case kind == resp.KindDouble:
-		return record("double", number(f))
-	case f < 0:
+		return number(n)
+	case n < 0:
 		return boolean(false)
 	}
-	return r.sized(kind, int(f))
+	return r.sized(kind, int(n))
 }
 
 // sized reads what follows a length. Tables grow as Redis's do, so that their order is the same.

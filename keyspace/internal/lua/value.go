@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
+
+	scores "github.com/kermes/kermes/internal/number"
 )
 
 type (
@@ -46,6 +48,9 @@ func toNumber(v value) (float64, bool) {
 	case number:
 		return float64(v), true
 	case text:
+		if n, ok := scores.ParseInt(string(v)); ok { // as most are
+			return float64(n), true
+		}
 		s := strings.Trim(beforeZero(string(v)), spaces)
 		f, n := scanNumber(s)
 		return f, n > 0 && n == len(s)

@@ -26,7 +26,6 @@ func main() {
 func run() error {
 	pattern := flag.String("run", "", "only the rows whose family/operation/data/size matches this `regexp`")
 	via := flag.String("via", "container,keyspace,durable,protocol", "the `interfaces` to time")
-	rounds := flag.Int("rounds", 4, "batches of each operation; the best counts")
 	everyRow := flag.Bool("rows", false, "print every row, worst first, before the summary")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`; the timed calls are under timeCalls")
 	flag.Parse()
@@ -66,7 +65,7 @@ func run() error {
 				f := newFixture(family, data, size)
 				ops := slices.DeleteFunc(f.ops(), func(o op) bool { return !filter.MatchString(f.path(o)) })
 				if len(ops) > 0 {
-					timed, weighed := contenders.sweep(f, ops, max(*rounds, 1))
+					timed, weighed := contenders.sweep(f, ops)
 					rows, weights = append(rows, timed...), append(weights, weighed)
 				}
 			}

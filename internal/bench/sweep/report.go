@@ -108,21 +108,41 @@ func printSummary(w io.Writer, rows []row, weights []weight) {
 			means(key(group[0]), group)
 		}
 	}
-	printSlower(w, rows)
+	printSlower(w, rows, viaKeyspace, "keyspace")
+	printSlower(w, rows, viaProtocol, "protocol")
 	printGrowth(w, rows)
 	printWeights(w, weights)
 }
 
-func printSlower(w io.Writer, rows []row) {
-	slower := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.ratio(viaKeyspace) == 0 || r.ratio(viaKeyspace) >= 1 })
-	slices.SortFunc(slower, func(a, b row) int { return cmp.Compare(a.ratio(viaKeyspace), b.ratio(viaKeyspace)) })
-	printHead(w, fmt.Sprintf("The keyspace is slower than Redis in %d rows. The worst of each operation:", len(slower)),
-		"Operation", "Rows", "Data", "Size", "Keyspace", "Redis's own", "Ratio")
-	for _, group := range groups(slower, row.operation) {
-		r := group[0]
-		printLine(w, r.operation(), fmt.Sprint(len(group)), r.shape, fmt.Sprint(r.size),
-			cell(r.costs[viaKeyspace].nanos, " ns"), cell(r.costs[redisOwn].nanos, " ns"), cell(r.ratio(viaKeyspace), "x"))
+// printSlower lists each operation that loses at some size, in the mean over the kinds of data.
+func printSlower(w io.Writer, rows []row, v via, name string) {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.ratio(v) == 0 })
+	slower := 0
+	for _, r := range rows {
+		if r.ratio(v) < 1 {
+			slower++
+		}
 	}
+	printHead(w, fmt.Sprintf("The %s is slower than Redis in %d of %d rows. These operations lose in the mean of some size:", name, slower, len(rows)),
+		"Operation", "10", "10,000", "1M", "100 KB values")
+	for _, operation := range groups(rows, row.operation) {
+		cells, loses := make([]string, len(sizes)+1), false
+		for _, group := range groups(operation, func(r row) string { return fmt.Sprint(r.column()) }) {
+			mean := geometricMean(group, v)
+			cells[group[0].column()], loses = cell(mean, "x"), loses || mean < 1
+		}
+		if loses {
+			printLine(w, append([]string{operation[0].operation()}, cells...)...)
+		}
+	}
+}
+
+// column is the place of the row's size, with one more for bulky values.
+func (r row) column() int {
+	if r.bulky {
+		return len(sizes)
+	}
+	return slices.Index(sizes, r.size)
 }
 
 // printGrowth lists what costs more at the largest size than its complexity allows.
@@ -147,16 +167,18 @@ func printGrowth(w io.Writer, rows []row) {
 }
 
 func printWeights(w io.Writer, weights []weight) {
-	printHead(w, "Bytes for each element of uuid data, in the keyspace and in Redis:", "Family", "10", "10,000", "1M")
+	printHead(w, "Bytes for each element, in the keyspace and in Redis:", "Family and data", "10", "10,000", "1M")
 	for _, family := range families {
-		cells := make([]string, len(sizes))
-		for _, x := range weights {
-			if x.family == family.label && x.shape == shapes[0].label && x.ours > 0 && (x.size > sizes[0] || !family.ofKeys) {
-				cells[slices.Index(sizes, x.size)] = cell(x.ours, "") + " and " + cell(x.redis, "")
+		for _, data := range []string{"url", "time"} { // the longest text, and integers
+			cells := make([]string, len(sizes))
+			for _, x := range weights {
+				if x.family == family.label && x.shape == data && x.ours > 0 && (x.size > sizes[0] || !family.ofKeys) {
+					cells[slices.Index(sizes, x.size)] = cell(x.ours, "") + " and " + cell(x.redis, "")
+				}
 			}
-		}
-		if slices.Max(cells) != "" {
-			printLine(w, append([]string{family.label}, cells...)...)
+			if slices.Max(cells) != "" {
+				printLine(w, append([]string{family.label + ", " + data}, cells...)...)
+			}
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 type row struct {
 	family, label, shape string
 	size                 int
+	bulky                bool
 	growth               growth
 	costs                [vias]cost
 }
@@ -23,10 +24,13 @@ type weight struct {
 	ours, redis   float64
 }
 
+// rounds is how many batches an operation gets. One more would empty a collection of ten.
+const rounds = 4
+
 // field is the contenders of a sweep. The first is Redis.
 type field []*contender
 
-func (all field) sweep(f *fixture, ops []op, rounds int) (rows []row, w weight) {
+func (all field) sweep(f *fixture, ops []op) (rows []row, w weight) {
 	f.hasOther = slices.ContainsFunc(ops, func(o op) bool { return o.mentions("$other") })
 	w = all.weigh(f)
 	// The largest fixture is loaded once: all the batches together change little of it.
@@ -49,7 +53,7 @@ func (all field) sweep(f *fixture, ops []op, rounds int) (rows []row, w weight) 
 				batches[i] = f.batchOf(o, f.batchSize(o))
 			}
 		}
-		r := row{family: f.family.label, label: o.label, shape: f.shape.label, size: f.size, growth: o.growth}
+		r := row{family: f.family.label, label: o.label, shape: f.shape.label, size: f.size, bulky: f.shape.bulky, growth: o.growth}
 		for _, c := range all {
 			r.costs[c.via] = c.best(f, batches)
 		}

@@ -23,14 +23,14 @@ type shape struct {
 const epochMillis = 1_700_000_000_000
 
 var shapes = []shape{
-	{label: "uuid", name: uuid, score: randomScore},
 	{label: "url", name: url, score: func(i int) float64 { return float64(mix(i) % 100) }},
-	{label: "korean", name: korean, score: randomScore, zipf: true},
 	{
 		label: "time",
 		name:  func(i int) string { return strconv.Itoa(epochMillis*1000 + i*37) },
 		score: func(i int) float64 { return float64(epochMillis + i) },
 	},
+	{label: "uuid", name: uuid, score: randomScore},
+	{label: "korean", name: korean, score: randomScore, zipf: true},
 	{label: "100KB", name: uuid, score: randomScore, bulky: true},
 }
 

@@ -8,10 +8,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/signal"
 	"regexp"
 	"runtime/pprof"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
 
 var sizes = []int{10, 10_000, 1_000_000}
@@ -59,16 +62,15 @@ func run() error {
 		defer contender.close()
 		contenders = append(contenders, contender)
 	}
-	for _, family := range families {
-		for _, data := range shapes {
-			for _, size := range sizes {
-				f := newFixture(family, data, size)
-				ops := slices.DeleteFunc(f.ops(), func(o op) bool { return !filter.MatchString(f.path(o)) })
-				if len(ops) > 0 {
-					timed, weighed := contenders.sweep(f, ops)
-					rows, weights = append(rows, timed...), append(weights, weighed)
-				}
-			}
+	// A whole run is long. SIGTERM, which unlike Ctrl-C spares the servers, sums up what has been timed.
+	running, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+	defer stop()
+	for f := range fixtures {
+		ops := slices.DeleteFunc(f.ops(), func(o op) bool { return !filter.MatchString(f.path(o)) })
+		if len(ops) > 0 && running.Err() == nil {
+			fmt.Fprintln(os.Stderr, time.Now().Format(time.TimeOnly), f.family.label, f.shape.label, f.size)
+			timed, weighed := contenders.sweep(f, ops)
+			rows, weights = append(rows, timed...), append(weights, weighed)
 		}
 	}
 	if *everyRow {
@@ -76,4 +78,17 @@ func run() error {
 	}
 	printSummary(os.Stdout, rows, weights)
 	return nil
+}
+
+// fixtures yields every family with every kind of data, the small sizes first.
+func fixtures(yield func(*fixture) bool) {
+	for _, size := range sizes {
+		for _, data := range shapes {
+			for _, family := range families {
+				if !yield(newFixture(family, data, size)) {
+					return
+				}
+			}
+		}
+	}
 }

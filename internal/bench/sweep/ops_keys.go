@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kermes/kermes/keyspace"
@@ -19,15 +20,17 @@ var untimed = []string{
 	"function", "script", // they manage scripts; running them is timed
 }
 
-// withWhole adds the operations that take a collection as a whole. A copy comes
-// last, because it shares its chunks, and the writes after it would pay to copy them.
+// withWhole adds the operations that take a collection as a whole. RESTORE comes first,
+// because Redis takes minutes over a large stream whose entries have been claimed. COPY
+// comes last, because it shares its chunks, and later writes would pay to copy them.
 func withWhole(entries []entry) []entry {
-	return append(entries, []entry{
+	return slices.Concat([]entry{
 		{"MEMORY USAGE $key", present, flat, func(c *call) { must2(c.Key().Usage()) }, nil},
 		{"DUMP $key | RESTORE $target 0 $payload REPLACE", present, linear, nil, nil},
+	}, entries, []entry{
 		{"COPY $key $target REPLACE", present, linear, func(c *call) { must1(c.Key().Copy(c.target, keyspace.CopyOptions{Replace: true})) }, nil},
 		{"COPY $key $name => DEL $name", absent, linear, func(c *call) { must1(c.db.Delete(c.name)) }, nil},
-	}...)
+	})
 }
 
 var (

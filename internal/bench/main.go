@@ -10,7 +10,6 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"runtime/pprof"
 	"slices"
 
 	"github.com/kermes/kermes/internal/bench/measure"
@@ -39,17 +38,11 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if *profile != "" {
-		file, err := os.Create(*profile)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := pprof.StartCPUProfile(file); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
+	stopProfile, err := measure.Profile(*profile)
+	if err != nil {
+		return err
 	}
+	defer stopProfile()
 	known := slices.Sorted(maps.Keys(suites))
 	names := flag.Args()
 	if len(names) == 0 {

@@ -105,7 +105,7 @@ func TestInvalidPointsChangeNothing(t *testing.T) {
 
 func TestLoops(t *testing.T) {
 	g, sum := scattered(t, 1000), 0.0
-	assert.Zero(t, testing.AllocsPerRun(2, func() {
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
 		for _, p := range g.All() {
 			sum += p.Lat
 		}

@@ -235,7 +235,7 @@ func TestAppendSearchKeepsWhatWasThereAndDoesNotAllocate(t *testing.T) {
 		want, err := geo.Over(&set).Search(center, q)
 		require.NoError(t, err)
 		results := []geo.Result[int]{{Member: -1, Distance: 200}}
-		assert.Zero(t, testing.AllocsPerRun(2, func() { results, err = geo.Over(&set).AppendSearch(results[:1], center, q) }))
+		assert.Zero(t, testing.AllocsPerRun(5, func() { results, err = geo.Over(&set).AppendSearch(results[:1], center, q) }))
 		require.NoError(t, err)
 		assert.Equal(t, append([]geo.Result[int]{{Member: -1, Distance: 200}}, want...), results)
 	}

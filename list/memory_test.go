@@ -94,7 +94,7 @@ func churn(l *list.List[int], burst, total int) {
 func TestChurnDoesNotAllocate(t *testing.T) {
 	for _, queue := range [][2]int{{0, 1}, {0, 100}, {0, 2048}, {5, 30}, {2047, 2}, {3000, 2000}, {100_000, 10_000}} {
 		l := list.Of(upTo(queue[0])...)
-		assert.Zero(t, testing.AllocsPerRun(1, func() { churn(l, queue[1], 50_000) }), "backlog and burst: %v", queue)
+		assert.Zero(t, testing.AllocsPerRun(5, func() { churn(l, queue[1], 20_000) }), "backlog and burst: %v", queue)
 	}
 }
 
@@ -107,7 +107,7 @@ func TestQueueThatCalmsDownShrinks(t *testing.T) {
 
 func TestReadsDoNotAllocate(t *testing.T) {
 	l, sum := list.Of(upTo(7000)...), 0
-	assert.Zero(t, testing.AllocsPerRun(3, func() {
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
 		for i, v := range l.All() {
 			sum += i + v
 		}

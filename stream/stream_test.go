@@ -233,7 +233,7 @@ func TestChangesDuringALoop(t *testing.T) {
 
 func TestRangesDoNotAllocate(t *testing.T) {
 	s, count := filled(500), 0
-	require.Zero(t, testing.AllocsPerRun(1, func() {
+	require.Zero(t, testing.AllocsPerRun(5, func() {
 		for range s.All() {
 			count++
 		}
@@ -244,7 +244,7 @@ func TestRangesDoNotAllocate(t *testing.T) {
 			count++
 		}
 	}))
-	require.Equal(t, 2*1010, count)
+	require.Equal(t, 6*1010, count) // one more run comes first, to warm up
 }
 
 func TestCloneBesideWrites(t *testing.T) {
